@@ -10,7 +10,7 @@ def forward_substitute(L: Matrix, b: Vector) -> list[float]:
     """Solve L x = b for a lower triangular L, whose row i stops at the diagonal."""
     x: list[float] = []
     for i, row in enumerate(L):
-        x.append((b[i] - dot(row, x)) / row[i])
+        x.append((b[i] - dot(row[:i], x)) / row[i])
     return x
 
 

@@ -1,16 +1,19 @@
 """Dense vectors and matrices, as lists and lists of rows."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Callable, Sequence
 from operator import mul
 
 Vector = Sequence[float]  # a list of numbers
 Matrix = Sequence[Sequence[float]]  # a list of rows of equal length
 
+# A quicker dot product, from Python 3.12 on. It needs equal lengths.
+sumprod: Callable[[Vector, Vector], float] | None = getattr(math, "sumprod", None)
+
 
 def dot(u: Vector, v: Vector) -> float:
-    """Return the sum of u[i] * v[i]."""
-    total: float = sum(map(mul, u, v))
-    return total
+    """Return the sum of u[i] * v[i], as far as the shorter vector goes."""
+    return sumprod(u, v) if sumprod and len(u) == len(v) else sum(map(mul, u, v))
 
 
 def add_scaled(u: Vector, scale: float, v: Vector) -> list[float]:
