@@ -6,23 +6,17 @@ import os
 from pathlib import Path
 
 from tests.benchmarks.harness import Growth, Race
-
-HEADERS = {
-    Race: ["Job", "Peer", "minirl", "Peer's time", "Ratio", "Target"],
-    Growth: ["Job", "Size", "Time", "At ten times the size", "Growth"],
-}
+from tests.benchmarks.report import print_growth, print_means, print_races
 
 
 def chosen_jobs(words):
+    """Yield the jobs that match all the words, each with the subject of its file."""
     for path in sorted(Path(__file__).parent.glob("bench_*.py")):
+        subject = path.stem.removeprefix("bench_")
         for job in importlib.import_module(f"tests.benchmarks.{path.stem}").JOBS:
-            text = f"{path.stem} {type(job).__name__} {job.name}".lower()
+            text = f"{subject} {type(job).__name__} {job.name}".lower()
             if all(word.lower() in text for word in words):
-                yield job
-
-
-def print_row(cells):
-    print("| " + " | ".join(cells) + " |", flush=True)
+                yield subject, job
 
 
 def main():
@@ -35,17 +29,10 @@ def main():
     jobs = list(chosen_jobs(parser.parse_args().words))
     if not jobs:
         parser.error("no job matches")
-    # Growth goes first: the peers' many objects would slow the garbage collector.
-    for kind in (Growth, Race):
-        if selected := [job for job in jobs if isinstance(job, kind)]:
-            print()
-            print_row(HEADERS[kind])
-            print_row(["---", "---"] + ["--:"] * (len(HEADERS[kind]) - 2))
-        for job in selected:
-            try:
-                print_row(job.run())
-            except ModuleNotFoundError as error:
-                print_row([job.name, f"skipped: {error.name} is not installed"])
+    if growth := [job for _, job in jobs if isinstance(job, Growth)]:
+        print_growth(growth)
+    if races := [(subject, job) for subject, job in jobs if isinstance(job, Race)]:
+        print_means(print_races(races))
 
 
 if __name__ == "__main__":

@@ -102,7 +102,7 @@ def discretise(cells):
 
 
 JOBS = [
-    Race("LSPI, pendulum, 8,500 samples", "MushroomRL", mushroom, 3),
+    Race("LSPI", "pendulum, 8,500 samples", "MushroomRL", mushroom, 3),
     Growth("lspi", 1000, "samples", lambda n: partial(fit_pendulum, falls(n))),
     evaluation("lstd", minirl.lstd),
     Growth("lstd, for Q", 1000, "samples", lstd_for_q),

@@ -158,24 +158,28 @@ def boosting(name, rounds, loss, size):
 
 JOBS = [
     Race(
-        "AdaBoost, breast cancer, 50 rounds",
+        "AdaBoost",
+        "breast cancer, 50 rounds",
         "scikit-learn",
         partial(adaboost, cancer, 50),
         3,
     ),
     Race(
-        "AdaBoost, Hastie 10.2, 400 rounds",
+        "AdaBoost",
+        "Hastie 10.2, 400 rounds",
         "scikit-learn",
         partial(adaboost, partial(spheres, 2000), 400),
         3,
     ),
     Race(
-        "Gradient boosting, diabetes, 100 rounds",
+        "Gradient boosting",
+        "diabetes, 100 rounds",
         "scikit-learn",
         partial(gradient_boosting, real, 100, None),
     ),
     Race(
-        "Gradient boosting, Hastie 10.2, 100 rounds",
+        "Gradient boosting",
+        "Hastie 10.2, 100 rounds",
         "scikit-learn",
         partial(gradient_boosting, partial(spheres, 2000), 100, minirl.logistic_loss),
     ),
@@ -185,7 +189,7 @@ JOBS = [
         "rows",
         lambda n: partial(minirl.gradient_boost, *spheres(n), 50),
     ),
-    Race("Extra trees, 1,000 points, fit and predict", "scikit-learn", forests),
+    Race("Extra trees", "1,000 points, fit and predict", "scikit-learn", forests),
     Growth(
         "best_stump", 2000, "rows", lambda n: partial(minirl.best_stump, *spheres(n))
     ),

@@ -69,8 +69,8 @@ def eliminating(n):
 
 
 JOBS = [
-    Race("Simplex, 40 by 4", "SciPy", partial(against_scipy, 40, 4)),
-    Race("Simplex, 1,000 by 20", "SciPy", partial(against_scipy, 1000, 20)),
+    Race("Simplex", "40 by 4", "SciPy", partial(against_scipy, 40, 4)),
+    Race("Simplex", "1,000 by 20", "SciPy", partial(against_scipy, 1000, 20)),
     Growth(
         "simplex", 200, "constraints", lambda n: partial(minirl.simplex, *program(n))
     ),

@@ -100,7 +100,7 @@ def arpack():
 
 
 JOBS = [
-    Race("10 proto-value functions, three rooms", "SciPy", arpack),
+    Race("10 proto-value functions", "three rooms", "SciPy", arpack),
     encoding("lookup_table", minirl.lookup_table, inputs=list(range(100)) * 20),
     encoding("aggregation", lambda k: minirl.aggregation(lambda x: int(k * x[0]), k)),
     encoding("discretisation", lambda k: minirl.discretisation(*BOX, side(k))),

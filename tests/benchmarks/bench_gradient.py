@@ -159,10 +159,10 @@ def driving(steps):
     return run
 
 
-SARSA = "SARSA, mountain car, 8 tilings, per step"
+SARSA = "SARSA", "mountain car, 8 tilings, per step"
 JOBS = [
-    Race(SARSA, "MushroomRL", mushroom, 30),
-    Race(SARSA, "Gymnasium's bare step", gymnasium_step, 1),
+    Race(*SARSA, "MushroomRL", mushroom, 30),
+    Race(*SARSA, "Gymnasium's bare step", gymnasium_step, 1, counted=False),
     on_the_car(minirl.monte_carlo, coast),
     on_the_car(minirl.td, coast),
     on_the_car(minirl.sarsa),

@@ -69,13 +69,13 @@ def learning_race():
 
 def race(name, build):
     prepare = partial(against_hmmlearn, build)
-    return Race(f"Viterbi, {name}, 10,000 steps", "hmmlearn", prepare)
+    return Race("Viterbi", f"{name}, 10,000 steps", "hmmlearn", prepare)
 
 
 JOBS = [
     race("2 states", casino),
     race("20 states", partial(dense, 20)),
-    Race("Baum-Welch, 2 states, 1,000 symbols, 20 steps", "hmmlearn", learning_race),
+    Race("Baum-Welch", "2 states, 1,000 symbols, 20 steps", "hmmlearn", learning_race),
     Growth("forward_backward, 2 states", 10_000, "steps", smooth),
     Growth("viterbi, 2 states", 100_000, "steps", lambda n: decode(casino(), n)),
     Growth("viterbi, 20 states", 1000, "steps", lambda n: decode(dense(20), n)),

@@ -81,7 +81,8 @@ def scikit_learn(n):
 JOBS = [
     *(
         Race(
-            f"GPTD as regression, {n:,} samples",
+            "GPTD as regression",
+            f"{n:,} samples",
             "scikit-learn, no dictionary",
             partial(scikit_learn, n),
         )

@@ -44,7 +44,7 @@ def against_scikit_learn(load, lams):
 
 def race(name, load, lams, target=None):
     prepare = partial(against_scikit_learn, load, lams)
-    return Race(f"Lasso path, {name}", "scikit-learn", prepare, target)
+    return Race("Lasso path", f"{name}", "scikit-learn", prepare, target)
 
 
 def penalised(load, lam, l1_ratio):
@@ -82,10 +82,11 @@ def cross_validate(X, y):
 
 
 JOBS = [
-    Race("Ridge, diabetes", "scikit-learn", partial(penalised, real, 0.1, 0)),
-    Race("Elastic net, diabetes", "scikit-learn", partial(penalised, real, 0.1, 0.5)),
+    Race("Ridge", "diabetes", "scikit-learn", partial(penalised, real, 0.1, 0)),
+    Race("Elastic net", "diabetes", "scikit-learn", partial(penalised, real, 0.1, 0.5)),
     Race(
-        "Elastic net, 40 by 7,000",
+        "Elastic net",
+        "40 by 7,000",
         "scikit-learn",
         partial(penalised, partial(drawn, 40, 7000), 0.5, 0.5),
     ),

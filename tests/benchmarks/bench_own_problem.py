@@ -79,7 +79,7 @@ def read_sparse(states):
 
 
 JOBS = [
-    Race("Read and solve a dense forest, 200 states", "QuantEcon", against_quantecon),
+    Race("Read and solve a dense forest", "200 states", "QuantEcon", against_quantecon),
     Growth("MDP.from_function", 2000, "states", explore),
     Growth("MDP.from_matrices, sparse", 2000, "states", read_sparse),
     Growth("score_policy, frozen lake", 100, "episodes", score),

@@ -101,15 +101,17 @@ def sweep_uniform(mdp):
     return minirl.iterative_policy_evaluation(mdp, minirl.uniform_policy(mdp), TOL)
 
 
-GRID = "Value iteration, 50 by 50 slippery grid"
+GRID = "Value iteration", "50 by 50 slippery grid"
 JOBS = [
-    Race(GRID, "pymdptoolbox, dense", partial(toolbox, lambda P: P.toarray()), 5),
-    Race(GRID, "pymdptoolbox, sparse", partial(toolbox, lambda P: P), 5),
-    Race(GRID, "QuantEcon", quantecon),
+    Race(*GRID, "pymdptoolbox, dense", partial(toolbox, lambda P: P.toarray()), 5),
+    Race(*GRID, "pymdptoolbox, sparse", partial(toolbox, lambda P: P), 5),
+    Race(*GRID, "QuantEcon", quantecon),
     Race(
-        "Modified policy iteration, 100 by 100 slippery grid",
+        "Modified policy iteration",
+        "100 by 100 slippery grid",
         "minirl's policy_iteration",
         own_policy_iteration,
+        counted=False,
     ),
     growth("MDP", slippery_grid, lambda mdp: minirl.MDP(mdp.outcomes, GAMMA), 1000),
     growth(

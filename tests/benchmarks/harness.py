@@ -9,8 +9,8 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
-ROUNDS = 5
-ENOUGH_SECONDS = 4.0
+MOST_ROUNDS = 20
+ENOUGH_SECONDS = 1.5
 
 
 @dataclass(frozen=True)
@@ -20,23 +20,28 @@ class Race:
     `prepare()` returns `(ours, theirs, compare)`. The first two take no arguments.
     `compare(our_answer, their_answer)` asserts that the answers agree. If the two runs
     do different amounts of work, it returns both amounts, such as the steps taken.
+
+    A race against something that does another job is not `counted` in any mean.
     """
 
-    name: str
+    method: str
+    input: str
     peer: str
     prepare: Callable
     target: float | None = None
+    counted: bool = True
+    clock: Callable = time.process_time
+
+    @property
+    def name(self):
+        return f"{self.method}, {self.input}, {self.peer}"
 
     def run(self):
+        """Return our time, and the peer's for the same amount of work."""
         ours, theirs, compare = self.prepare()
-        (our_time, ours), (their_time, theirs) = best_times(ours, theirs)
+        (our_time, ours), (their_time, theirs) = best_times([ours, theirs], self.clock)
         our_work, their_work = compare(ours, theirs) or (1, 1)
-        their_time *= our_work / their_work
-        ratio, target = their_time / our_time, ""
-        if self.target:
-            target = f"{self.target:g}x, {'met' if ratio >= self.target else 'MISSED'}"
-        times = [duration(our_time), duration(their_time)]
-        return [self.name, self.peer, *times, f"{ratio:.3g}x", target]
+        return our_time, their_time * our_work / their_work
 
 
 @dataclass(frozen=True)
@@ -52,31 +57,26 @@ class Growth:
     prepare: Callable
 
     def run(self):
+        """Return the two times."""
         runs = self.prepare(self.size), self.prepare(10 * self.size)
-        (small, _), (large, _) = best_times(*runs)
-        size = f"{self.size:,} {self.unit}"
-        return [
-            self.name,
-            size,
-            duration(small),
-            duration(large),
-            f"{large / small:.1f}x",
-        ]
+        return [seconds for seconds, _ in best_times(runs, time.process_time)]
 
 
-def best_times(*runs):
-    """Return each function's least CPU time and its answer, running them in turn."""
-    best, began = [(float("inf"), None)] * len(runs), time.process_time()
-    for finished in range(1, ROUNDS + 1):
+def best_times(runs, clock):
+    """Return each function's least time and its answer, running them in turn.
+
+    There are at least two rounds, since a peer may compile itself in the first.
+    """
+    gc.collect()
+    gc.freeze()  # or the collector would walk the peers' many objects on our time
+    best, began = [(float("inf"), None)] * len(runs), clock()
+    for finished in range(1, MOST_ROUNDS + 1):
         for i, run in enumerate(runs):
             gc.collect()
-            start = time.process_time()
+            start = clock()
             answer = run()
-            best[i] = min(best[i][0], time.process_time() - start), answer
-        if time.process_time() - began > ENOUGH_SECONDS * (1 if finished > 1 else 2):
+            best[i] = min(best[i][0], clock() - start), answer
+        if finished > 1 and clock() - began > ENOUGH_SECONDS:
             break
+    gc.unfreeze()
     return best
-
-
-def duration(seconds):
-    return f"{seconds:.3g} s" if seconds >= 0.9995 else f"{1000 * seconds:.3g} ms"

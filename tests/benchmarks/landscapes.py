@@ -20,7 +20,7 @@ from random import Random
 import minirl
 from minirl.cli.landscape import PROBLEMS
 from minirl.numerics.sampling import uniform
-from tests.benchmarks.__main__ import print_row
+from tests.benchmarks.report import print_row
 
 POLL = 0.2  # seconds
 PROBE = 400  # states from which bare steps are timed at each poll
