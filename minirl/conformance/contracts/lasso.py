@@ -83,36 +83,6 @@ def lasso_within_error(X: Json, y: Json, max_error: float) -> Json:
     return _as_json(lasso_selection.lasso_within_error(X, y, max_error))
 
 
-def k_folds(n: int, folds: int, uniforms: Json) -> Json:
-    """Return each fold's [training indices, held-out indices], both in rising order.
-
-    Put 0 to n - 1 through `shuffled`. Fold f holds out the entries at positions f,
-    f + folds, f + 2 * folds and so on. Refuse more folds than rows.
-    """
-    return splits.k_folds(n, folds, Replay(uniforms))
-
-
-def train_test_split(X: Json, y: Json, test_fraction: float, uniforms: Json) -> Json:
-    """Return [X_train, y_train, X_test, y_test], with the rows in their first order.
-
-    Put 0 to n - 1 through `shuffled`. The first floor(test_fraction * n + 1/2) are the
-    test rows, but at least 1 and at most n - 1.
-    """
-    return splits.train_test_split(X, y, Replay(uniforms), test_fraction=test_fraction)
-
-
-def stratified_split(X: Json, y: Json, test_fraction: float, uniforms: Json) -> Json:
-    """Return what `train_test_split` does, but keep the shares of the labels in y.
-
-    Go through the shuffled rows. The r-th one of a class of m rows has the key
-    r * n - count * m, where count is the number of test rows. Sort them by it, stably,
-    but with each class's m-th row after all other rows. The first count are tested.
-    """
-    return splits.train_test_split(
-        X, y, Replay(uniforms), test_fraction=test_fraction, stratify=True
-    )
-
-
 def cross_validated_errors(X: Json, y: Json, lams: Json, splits: Json) -> Json:
     """Return, for each lam, the mean over all n rows of the held-out squared error.
 
@@ -280,33 +250,6 @@ def _error_cases() -> Cases:
     }
 
 
-def _fold_cases() -> Cases:
-    return {
-        "even folds": (4, 2, recorded_uniforms(3)),
-        "uneven folds": (11, 3, recorded_uniforms(10, 1)),
-        "leave one out": (3, 3, recorded_uniforms(2, 2)),
-        "refused: more folds than rows": (2, 3, recorded_uniforms(1)),
-    }
-
-
-def _split_cases() -> Cases:
-    return {
-        "a quarter": (LINE, ODD, 0.25, recorded_uniforms(3)),
-        "a half rounds up": (*_drawn(10, 3), 0.25, recorded_uniforms(9, 1)),
-        "never an empty test set": (LINE, ODD, 0.01, recorded_uniforms(3, 2)),
-        "never an empty training set": (LINE, ODD, 0.99, recorded_uniforms(3, 2)),
-    }
-
-
-def _stratified_cases() -> Cases:
-    rows, uniforms = [[i] for i in range(12)], recorded_uniforms(11)
-    return {
-        "exact shares": (rows, [0] * 8 + [1] * 4, 0.25, uniforms),
-        "the largest remainder": (rows, [0] * 5 + [1] * 4 + [2] * 3, 0.4, uniforms),
-        "a lone row stays for training": (rows, [0] * 11 + [1], 0.75, uniforms),
-    }
-
-
 def _held_out_cases() -> Cases:
     halves = [[[0, 1], [2, 3]], [[2, 3], [0, 1]]]
     uneven = splits.k_folds(14, 3, Random(0))
@@ -353,9 +296,6 @@ CONTRACTS = [
     Contract(sparse_regression, 23, _regression_cases),
     Contract(lasso_path, 24, _path_cases, 1e-6),
     Contract(standardised_lasso, 24, _standardised_cases, 1e-6),
-    Contract(k_folds, 24, _fold_cases),
-    Contract(train_test_split, 24, _split_cases),
-    Contract(stratified_split, 24, _stratified_cases),
     Contract(cross_validated_errors, 24, _held_out_cases, 1e-6),
     Contract(lasso_cv, 24, _cv_cases, 1e-6),
     Contract(lasso_within_norm, 24, _norm_cases, 1e-6),

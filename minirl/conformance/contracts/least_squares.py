@@ -1,18 +1,15 @@
-"""Contracts for elimination, least-squares evaluation and LSPI."""
+"""Contracts for elimination and least-squares evaluation."""
 
 from random import Random
 
 from minirl.approximation.features import matrix_features
-from minirl.approximation.indicators import lookup_table
 from minirl.approximation.value_function import Estimate, value
-from minirl.batch import lspi as control
 from minirl.batch import lstd as evaluation
 from minirl.batch import regression, residual
 from minirl.batch.equations import (
     model_equations,
     model_q_equations,
     sample_equations,
-    sample_q_equations,
 )
 from minirl.conformance.contract import Cases, Contract, Json, Replay, recorded_uniforms
 from minirl.numerics import elimination
@@ -130,44 +127,6 @@ def model_least_squares(
     }
 
 
-def lstd_q(samples: Json, policy: Json, phi: Json, gamma: float, counts: Json) -> Json:
-    """Return q[s][a] = phi[s] . w[a] by LSTD, with a block of weights for each action.
-
-    A sample is [s, a, r, s2, done], and state s has counts[s] actions. The next action
-    is policy[s2]: an action, or probabilities over which the next features are
-    averaged. Every case tries each action wherever it matters.
-    """
-    features, count = matrix_features(phi), counts.__getitem__
-    fit = evaluation.lstd(sample_q_equations(samples, policy, features, gamma, count))
-    return [fit.action_values(s) for s in range(len(phi))]
-
-
-def lspi(samples: Json, phi: Json, gamma: float, counts: Json) -> Json:
-    """Return {q, cycle}: repeat lstd_q and improvement, from action 0 everywhere.
-
-    A next state keeps its action unless another is better by more than rounding. Stop
-    when the actions at the samples' next states are as they were cycle rounds before,
-    and return the last q fitted. So cycle is 1 if LSPI converged. Refuse samples
-    from which an action is missing. Every case tries each action wherever it matters.
-    Any margin for rounding from 1e-13 to 1e-6 passes.
-    """
-    fit = control.lspi(samples, matrix_features(phi), gamma, counts.__getitem__)
-    return {"q": [fit.action_values(s) for s in range(len(phi))], "cycle": fit.cycle}
-
-
-def batch_constrained_lspi(
-    samples: Json, n_states: int, gamma: float, n_actions: int
-) -> Json:
-    """Return each state's value from lspi on a table, choosing only tried actions.
-
-    In a state that has samples, the policy and the value range over their actions only.
-    Refuse if over 5% of the samples lead, without ending, to a state that has none.
-    """
-    return _values(
-        control.lspi(samples, lookup_table(n_states), gamma, n_actions), range(n_states)
-    )
-
-
 def double_sampling(
     outcomes: Json, gamma: float, phi: Json, repeats: int, uniforms: Json
 ) -> Json:
@@ -256,56 +215,6 @@ def _model_cases() -> Cases:
     }
 
 
-def _control_cases() -> Cases:
-    stay_or_leave = [[0, 0, 1, 0, False], [0, 1, 20, 0, True]]
-    losing = [[0, 0, -1, 1, False], [1, 0, -2, 0, True], [0, 1, -9, 0, True]]
-    tied = [[0, 0, 1, 0, False], [0, 1, 1, 0, False]]
-    moves = [[s, a, s * a, a, False] for s in (0, 1) for a in (0, 1)]
-    parabola = [[1, s, s * s] for s in range(4)]
-    return {
-        "stay or leave": [stay_or_leave, [[1]], 0.9, [2]],
-        "a tie": [tied, [[1]], 0.9, [2]],
-        "a missing action is not worth 0": [losing, _TABLE, 0.9, [2, 1]],
-        "features below zero": [moves, [[-0.3, 0.1], [0.2, -0.4]], 0.8, [2, 2]],
-        "hardening: dependent features": [moves, [[1, 0, 1], [0, 2, 2]], 0.8, [2, 2]],
-        "an oscillation": [moves, [[1], [2]], 0.9, [2, 2]],
-        "the four-state chain": [_walk(chain_walk(4), 1, 50), parabola, 0.9, [2] * 4],
-    }
-
-
-def _lspi_cases() -> Cases:
-    untried = [[[0, 0, -1, 0, True]], [[1]], 0.9, [2]]
-    # The oscillation again, with gains the size of rounding beside state 2's reward.
-    faint = [[s, a, 1e-15 * s * a, a, False] for s in (0, 1) for a in (0, 1)]
-    faint += [[2, a, 1, 2, True] for a in (0, 1)]
-    return {
-        **_control_cases(),
-        "hardening: a gain the size of rounding is a tie": [
-            *(faint, [[1, 0], [2, 0], [0, 1]], 0.9, [2] * 3)
-        ],
-        "refused: no sample takes action 1": untried,
-    }
-
-
-def _q_cases() -> Cases:
-    cases: Cases = {}
-    for label, (samples, phi, gamma, counts) in _control_cases().items():
-        cases[label] = [samples, [n - 1 for n in counts], phi, gamma, counts]
-    samples = _walk(chain_walk(4), 1, 30)
-    cases["a stochastic policy"] = [samples, [[0.25, 0.75]] * 4, _LINE, 0.9, [2] * 4]
-    return cases
-
-
-def _patchy_logs() -> Cases:
-    log = [[0, 0, -1, 1, False], [0, 1, -95, 0, True], [1, 0, -100, 0, True]]
-    later = [[0, 0, -1, 1, False], [0, 1, -9, 0, True], [1, 1, -2, 0, True]]
-    return {
-        "an untried action is not worth 0": [log, 2, 0.9, 2],
-        "the untried action comes first": [later, 2, 0.9, 2],
-        "refused: nothing was tried in state 1": [log[:2], 2, 0.9, 2],
-    }
-
-
 def _double_cases() -> Cases:
     toss = [[[[0.5, 1, 0, False], [0.5, 0, 3, True]]], [[[1.0, 0, 1, True]]]]
     return {
@@ -361,7 +270,4 @@ CONTRACTS = [
     Contract(hybrid_least_squares, 14, _hybrid_cases, 1e-6),
     Contract(model_least_squares, 14, _model_cases, 1e-7),
     Contract(double_sampling, 14, _double_cases),
-    Contract(batch_constrained_lspi, 15, _patchy_logs, 1e-6),
-    Contract(lstd_q, 15, _q_cases, 1e-6),
-    Contract(lspi, 15, _lspi_cases, 1e-6),
 ]

@@ -1,4 +1,4 @@
-"""Contracts for sampling, MDPs and planning."""
+"""Contracts for MDPs and planning."""
 
 from minirl.conformance.contract import (
     Cases,
@@ -7,7 +7,6 @@ from minirl.conformance.contract import (
     Replay,
     recorded_uniforms,
 )
-from minirl.numerics import sampling
 from minirl.numerics.checks import check_vector
 from minirl.planning import evaluation, improvement, simulator
 from minirl.planning import policy_iteration as by_policies
@@ -15,29 +14,6 @@ from minirl.planning import value_iteration as by_values
 from minirl.planning.mdp import MDP
 from minirl.problems.decisions import forest, gambler
 from minirl.problems.grids import corner_grid, frozen_lake, jump_grid
-
-
-def random_index(n: int, u: float) -> int:
-    """Return floor(n * u)."""
-    return sampling.random_index(n, Replay([u]))
-
-
-def weighted_index(probabilities: Json, u: float) -> int:
-    """Return the first index at which the running total of probabilities exceeds u.
-
-    If rounding leaves none, return the last index whose probability is not zero.
-    """
-    return sampling.weighted_index(probabilities, Replay([u]))
-
-
-def normal(u1: float, u2: float) -> float:
-    """Return sqrt(-2 ln(1 - u1)) * cos(2 pi u2)."""
-    return sampling.normal(Replay([u1, u2]))
-
-
-def shuffled(items: Json, uniforms: Json) -> Json:
-    """For i from the last index down to 1, swap items i and floor((i + 1) u)."""
-    return sampling.shuffled(items, Replay(uniforms))
 
 
 def discounted_return(rewards: Json, gamma: float) -> float:
@@ -298,39 +274,6 @@ def _episodes() -> Cases:
 
 
 CONTRACTS = [
-    Contract(
-        random_index,
-        1,
-        lambda: {"first": [4, 0.0], "an edge": [4, 0.5], "not rounded": [4, 0.999]},
-    ),
-    Contract(
-        weighted_index,
-        1,
-        lambda: {
-            "inside a share": [[0.5, 0.25, 0.25], 0.6],
-            "an edge belongs to the next share": [[0.5, 0.25, 0.25], 0.5],
-            "never a probability of zero": [[0.0, 1.0], 0.0],
-            "hardening: a total just under 1": [
-                [0.3333333, 0.6666666, 0.0],
-                0.99999999,
-            ],
-        },
-    ),
-    Contract(
-        normal,
-        1,
-        lambda: {"u1 is 0": [0.0, 0.3], "above": [0.9, 0.1], "below": [0.25, 0.4]},
-    ),
-    Contract(
-        shuffled,
-        1,
-        lambda: {
-            "one item": [[7], []],
-            "the last swap is at index 1": [[7, 8], [0.25]],
-            "an item may stay where it is": [[7, 8, 9], [0.9, 0.1]],
-            "six": [[*range(6)], recorded_uniforms(5)],
-        },
-    ),
     Contract(
         discounted_return,
         1,
