@@ -1,16 +1,10 @@
-"""Boosting, trees and fitted Q-iteration, and the commands that read files."""
+"""Boosting, trees and fitted Q-iteration."""
 
-import contextlib
-import io
-import tempfile
 from functools import partial
-from operator import add
-from pathlib import Path
 from random import Random
 
 import minirl
-from minirl.cli.main import main
-from minirl.data import breast_cancer, lasso_table, read_table
+from minirl.data import breast_cancer
 from minirl.numerics.sampling import normal
 from tests.benchmarks.bench_lasso import real
 from tests.benchmarks.harness import Growth, Race
@@ -97,59 +91,6 @@ def predictions(n):
     return partial(minirl.boost(*spheres(200), 50).predict, spheres(n)[0])
 
 
-def data_table(n):
-    rows = [[*x, int(x[0] + x[1] ** 2 > 1)] for x in spheres(n)[0]]
-    return [[*"abcdefghij", "y"], *rows]
-
-
-def mixed_table(n):
-    """Numbers, categories, names, row numbers and gaps, as real tables have."""
-    header, *rows = data_table(n)
-    text = [
-        [i, f"person {i}", f"town {i % 7}", "TF"[i % 2] if i % 50 else "NA"]
-        for i in range(n)
-    ]
-    return [["id", "name", "town", "member", *header], *map(add, text, rows)]
-
-
-def predict_command(n):
-    text = "\n".join(",".join(map(str, row)) for row in mixed_table(n))
-    folder = tempfile.TemporaryDirectory()  # removed when the job is dropped
-    model, path = Path(folder.name, "model.json"), Path(folder.name, "table.csv")
-    path.write_text(text)
-    minirl.save(lasso_table(read_table(path, "y"), Random(0)).model, model)
-
-    def run(_=folder):
-        with (
-            contextlib.redirect_stdout(io.StringIO()),
-            contextlib.redirect_stderr(io.StringIO()),
-        ):
-            assert main(["predict", str(model), str(path)]) == 0
-
-    return run
-
-
-def model_table(n):
-    rng = Random(0)
-    rows = [
-        [s, a, rng.randrange(n), 0.5, rng.random()] for s in range(n) for a in "aabb"
-    ]
-    return [["state", "action", "next_state", "probability", "reward"], *rows]
-
-
-def command(name, option, table, size):
-    text = "\n".join(",".join(map(str, row)) for row in table(size))
-
-    def run():
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder, "table.csv")
-            path.write_text(text)
-            with contextlib.redirect_stdout(io.StringIO()):
-                assert main([name, str(path), option]) == 0
-
-    return run
-
-
 def boosting(name, rounds, loss, size):
     return Growth(
         name, size, "rows", lambda n: partial(minirl.boost, *spheres(n), rounds, loss)
@@ -199,23 +140,4 @@ JOBS = [
     Growth("Ensemble.staged_errors, 50 rounds", 500, "rows", staged_errors),
     Growth("extra_trees", 1000, "points", lambda n: partial(forest, *surface(n))),
     Growth("fitted_q_iteration, pendulum, 4 iterations", 200, "episodes", fitted_q),
-    Growth(
-        "minirl lasso", 500, "rows", partial(command, "lasso", "--target=y", data_table)
-    ),
-    Growth(
-        "minirl boost", 500, "rows", partial(command, "boost", "--target=y", data_table)
-    ),
-    Growth(
-        "minirl lasso, text and gaps",
-        500,
-        "rows",
-        partial(command, "lasso", "--target=y", mixed_table),
-    ),
-    Growth("minirl predict", 500, "rows", predict_command),
-    Growth(
-        "minirl solve",
-        500,
-        "states",
-        partial(command, "solve", "--gamma=0.95", model_table),
-    ),
 ]

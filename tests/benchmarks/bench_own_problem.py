@@ -5,7 +5,7 @@ from random import Random
 
 import minirl
 from minirl import MDP, plot
-from tests.benchmarks.harness import Growth, Race
+from tests.benchmarks.harness import Growth
 
 
 def explore(states):
@@ -15,25 +15,10 @@ def explore(states):
     return partial(MDP.from_function, outcomes, [-1, 1], 0.9, start=0)
 
 
-def forest(states, sparse=True):
+def forest(states):
     from mdptoolbox import example
 
-    return example.forest(states, is_sparse=sparse)
-
-
-def against_quantecon():
-    import numpy
-    from quantecon.markov import DiscreteDP
-
-    P, R = forest(200, sparse=False)
-
-    def ours():
-        return minirl.policy_iteration(MDP.from_matrices(P, R, 0.9)).values
-
-    def theirs():
-        return DiscreteDP(R, P.transpose(1, 0, 2), 0.9).solve().v
-
-    return ours, theirs, partial(numpy.testing.assert_allclose, rtol=1e-6)
+    return example.forest(states, is_sparse=True)
 
 
 def score(episodes):
@@ -79,7 +64,6 @@ def read_sparse(states):
 
 
 JOBS = [
-    Race("Read and solve a dense forest", "200 states", "QuantEcon", against_quantecon),
     Growth("MDP.from_function", 2000, "states", explore),
     Growth("MDP.from_matrices, sparse", 2000, "states", read_sparse),
     Growth("score_policy, frozen lake", 100, "episodes", score),

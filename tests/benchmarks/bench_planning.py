@@ -1,4 +1,4 @@
-"""Planning, on slippery grids with the goal in the far corner."""
+"""Planning: each side builds its model from lists of outcomes, and solves it."""
 
 import math
 import warnings
@@ -28,56 +28,127 @@ def tangle(states):
     return minirl.MDP([[outcomes(), outcomes()] for _ in range(states)], GAMMA)
 
 
-def solve_from_lists(outcomes):
-    return minirl.value_iteration(minirl.MDP(outcomes, GAMMA), TOL).values
+def grid(side):
+    return slippery_grid(side * side).outcomes
 
 
-def sparse_arrays(outcomes):
+def toy_text(*names):
+    """Return the table of the first of these environments that Gymnasium has."""
+    import gymnasium
+
+    name = next(name for name in names if name in gymnasium.registry)
+    return [list(row.values()) for row in gymnasium.make(name).unwrapped.P.values()]
+
+
+def dense(states):
+    rng = Random(0)
+
+    def outcomes():
+        weights, r = [rng.random() for _ in range(states)], rng.random()
+        return [(w / sum(weights), s2, r, False) for s2, w in enumerate(weights)]
+
+    return [[outcomes() for _ in range(4)] for _ in range(states)]
+
+
+INPUTS = {
+    "50 by 50 slippery grid": partial(grid, 50),
+    "20 by 20 slippery grid": partial(grid, 20),
+    "8 by 8 frozen lake": partial(toy_text, "FrozenLake8x8-v1"),
+    "Taxi": partial(toy_text, "Taxi-v4", "Taxi-v3"),
+    "cliff": partial(toy_text, "CliffWalking-v1"),
+    "60 states, dense": partial(dense, 60),
+}
+
+
+def arrays(outcomes, sparse):
+    """Return P[a][s][s2] and R[s][a], with one more state for episodes to end in."""
     import numpy
-    import scipy.sparse
+    from scipy.sparse import csr_matrix
 
-    n, P = len(outcomes), []
-    for a in range(4):
-        entries = [(p, s, s2) for s in range(n) for p, s2, _, _ in outcomes[s][a]]
-        chances, rows, columns = zip(*entries)
-        P.append(scipy.sparse.csr_matrix((chances, (rows, columns)), shape=(n, n)))
-    R = [[sum(o[0] * o[2] for o in listed) for listed in state] for state in outcomes]
-    return P, numpy.array(R)
-
-
-def agree(ours, theirs):
-    assert max_distance(ours, theirs) < 2 * TOL
-
-
-def toolbox(form):
-    from mdptoolbox.mdp import ValueIteration
-
-    outcomes = slippery_grid(2500).outcomes
-
-    def theirs():
-        P, R = sparse_arrays(outcomes)
-        with warnings.catch_warnings(action="ignore"):
-            solver = ValueIteration([form(matrix) for matrix in P], R, GAMMA, TOL)
-        solver.run()
-        return solver.V
-
-    return partial(solve_from_lists, outcomes), theirs, agree
+    n, P, R = len(outcomes), [], []
+    for a in range(len(outcomes[0])):
+        rows = [(s, *o) for s in range(n) for o in outcomes[s][a]]
+        s, p, s2, r, done = map(numpy.array, zip(*rows, (n, 1.0, n, 0.0, True)))
+        places = s, numpy.where(done, n, s2)
+        R.append(numpy.bincount(s, p * r))
+        if sparse:
+            P.append(csr_matrix((p, places), shape=(n + 1, n + 1)))
+        else:
+            P.append(numpy.zeros((n + 1, n + 1)))
+            numpy.add.at(P[-1], places, p)
+    return P, numpy.transpose(R)
 
 
-def quantecon():
+def toolbox(method, outcomes, sparse=False):
+    from mdptoolbox import mdp
+
+    P, R = arrays(outcomes, sparse)
+    with warnings.catch_warnings(action="ignore"):
+        if method == "value_iteration":
+            solver = mdp.ValueIteration(P, R, GAMMA, TOL)
+        else:
+            solver = mdp.PolicyIteration(P, R, GAMMA)
+    solver.run()
+    return solver.V
+
+
+def quantecon(method, outcomes):
     import numpy
     import scipy.sparse
     from quantecon.markov import DiscreteDP
 
-    outcomes = slippery_grid(2500).outcomes
-
-    def theirs():
-        P, R = sparse_arrays(outcomes)
+    P, R = arrays(outcomes, sparse := len(outcomes) > 100)
+    if sparse:
         actions, states = numpy.divmod(numpy.arange(R.size), len(R))
         model = DiscreteDP(R.T.ravel(), scipy.sparse.vstack(P), GAMMA, states, actions)
-        return model.solve("value_iteration", epsilon=2 * TOL, max_iter=10_000).v
+    else:
+        model = DiscreteDP(R, numpy.stack(P, axis=1), GAMMA)
+    if method == "evaluate_policy":
+        return model.evaluate_policy(numpy.zeros(len(R), int))
+    # On Taxi its policy iteration cycles among ties, until its default cap of 250.
+    cap = None if method == "policy_iteration" else 10_000
+    return model.solve(method, epsilon=2 * TOL, max_iter=cap).v
 
-    return partial(solve_from_lists, outcomes), theirs, agree
+
+PEERS = {
+    "pymdptoolbox": toolbox,
+    "pymdptoolbox, sparse": partial(toolbox, sparse=True),
+    "QuantEcon": quantecon,
+}
+
+
+def solve(method, outcomes):
+    mdp = minirl.MDP(outcomes, GAMMA)
+    if method == "evaluate_policy":
+        return minirl.evaluate_policy(mdp, [0] * mdp.n_states)
+    tol = [] if method == "policy_iteration" else [TOL]
+    return getattr(minirl, method)(mdp, *tol).values
+
+
+def agree(ours, theirs):
+    assert max_distance(ours, theirs[: len(ours)]) < 2 * TOL
+
+
+def race(method, name, peer, target=None, counted=True):
+    def prepare():
+        outcomes = INPUTS[name]()
+        runs = [partial(run, method, outcomes) for run in (solve, PEERS[peer])]
+        return *runs, agree
+
+    title = method.replace("_", " ").capitalize()
+    return Race(title, name, peer, prepare, target, counted)
+
+
+def from_matrices():
+    from mdptoolbox import example
+    from quantecon.markov import DiscreteDP
+
+    P, R = example.forest(200)
+
+    def ours():
+        return minirl.policy_iteration(minirl.MDP.from_matrices(P, R, 0.9)).values
+
+    return ours, lambda: DiscreteDP(R, P.transpose(1, 0, 2), 0.9).solve().v, agree
 
 
 def own_policy_iteration():
@@ -101,16 +172,38 @@ def sweep_uniform(mdp):
     return minirl.iterative_policy_evaluation(mdp, minirl.uniform_policy(mdp), TOL)
 
 
-GRID = "Value iteration", "50 by 50 slippery grid"
+GRID, LAKE, BOTH = (
+    "50 by 50 slippery grid",
+    "8 by 8 frozen lake",
+    ["pymdptoolbox", "QuantEcon"],
+)
 JOBS = [
-    Race(*GRID, "pymdptoolbox, dense", partial(toolbox, lambda P: P.toarray()), 5),
-    Race(*GRID, "pymdptoolbox, sparse", partial(toolbox, lambda P: P), 5),
-    Race(*GRID, "QuantEcon", quantecon),
+    race("value_iteration", GRID, "pymdptoolbox", 5),
+    race("value_iteration", GRID, "pymdptoolbox, sparse", 5, counted=False),
+    race("value_iteration", GRID, "QuantEcon"),
+    *(
+        race("value_iteration", name, peer)
+        for name in (LAKE, "Taxi", "cliff")
+        for peer in BOTH
+    ),
+    *(
+        race("policy_iteration", name, peer)
+        for name in (LAKE, "Taxi", "60 states, dense")
+        for peer in BOTH
+    ),
+    Race("Policy iteration", "forest of 200, as arrays", "QuantEcon", from_matrices),
+    # The toolbox's modified policy iteration returns a policy, but not its values.
+    *(
+        race(method, name, "QuantEcon")
+        for method in ("modified_policy_iteration", "evaluate_policy")
+        for name in ("20 by 20 slippery grid", LAKE, "60 states, dense")
+    ),
     Race(
         "Modified policy iteration",
         "100 by 100 slippery grid",
         "minirl's policy_iteration",
         own_policy_iteration,
+        10,
         counted=False,
     ),
     growth("MDP", slippery_grid, lambda mdp: minirl.MDP(mdp.outcomes, GAMMA), 1000),

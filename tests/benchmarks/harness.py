@@ -21,7 +21,7 @@ class Race:
     `compare(our_answer, their_answer)` asserts that the answers agree. If the two runs
     do different amounts of work, it returns both amounts, such as the steps taken.
 
-    A race against something that does another job is not `counted` in any mean.
+    A race that repeats another, or whose peer does a different job, is not `counted`.
     """
 
     method: str
