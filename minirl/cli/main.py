@@ -50,7 +50,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # not every console has λ
     try:
-        arguments = _parser().parse_args(argv)
+        words = sys.argv[1:] if argv is None else list(argv)
+        arguments = _parser(words).parse_args(words)
         code: int | None = arguments.run(arguments)
         sys.stdout.flush()
     except KeyboardInterrupt:
@@ -65,7 +66,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     return code or 0
 
 
-def _parser() -> Parser:
+def _parser(words: list[str]) -> Parser:
     parser = Parser(
         prog="minirl",
         description="Run minirl's algorithms and lessons from the command line.",
@@ -73,7 +74,8 @@ def _parser() -> Parser:
     )
     parser.set_defaults(run=lambda _: parser.print_help())
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for name in COMMANDS:
+    # Importing every command would take longer than running a small one.
+    for name in [word for word in words[:1] if word in COMMANDS] or COMMANDS:
         import_module(f"minirl.cli.{name}").add_parser(subparsers)
     return parser
 
