@@ -1,40 +1,15 @@
-"""Linear programs, concept classes and version spaces."""
+"""Concept classes and version spaces."""
 
 from functools import partial
 from random import Random
 
 import minirl
-from tests.benchmarks.harness import Growth, Race
+from tests.benchmarks.harness import Growth
 
 
 def cloud(n, d=2):
     rng = Random(0)
     return [[round(rng.gauss(0, 1), 3) for _ in range(d)] for _ in range(n)]
-
-
-def program(constraints, unknowns=10):
-    return [1.0] * unknowns, cloud(constraints, unknowns), [-1.0] * constraints
-
-
-def against_scipy(constraints, unknowns):
-    import numpy
-    from scipy.optimize import linprog
-
-    c, A, b = program(constraints, unknowns)
-
-    def theirs():
-        return linprog(c, -numpy.array(A), -numpy.array(b), bounds=(None, None)).fun
-
-    def agree(ours, theirs):
-        assert abs(ours - theirs) < 1e-7
-
-    return lambda: minirl.simplex(c, A, b).objective, theirs, agree
-
-
-def cubic_on_queue(n):
-    return partial(
-        minirl.approximate_lp, minirl.service_queue(n), minirl.polynomials(3, 0, n)
-    )
 
 
 def deciding(concepts):
@@ -69,18 +44,6 @@ def eliminating(n):
 
 
 JOBS = [
-    Race("Simplex", "40 by 4", "SciPy", partial(against_scipy, 40, 4)),
-    Race("Simplex", "1,000 by 20", "SciPy", partial(against_scipy, 1000, 20)),
-    Growth(
-        "simplex", 200, "constraints", lambda n: partial(minirl.simplex, *program(n))
-    ),
-    Growth(
-        "exact_lp, queue",
-        10,
-        "states",
-        lambda n: partial(minirl.exact_lp, minirl.service_queue(n)),
-    ),
-    Growth("approximate_lp, queue", 300, "states", cubic_on_queue),
     Growth("find_concept, boxes", 1000, "points", deciding(minirl.boxes())),
     Growth("find_concept, stumps", 1000, "points", deciding(minirl.stumps())),
     Growth("find_concept, half-planes", 100, "points", deciding(minirl.half_spaces())),
