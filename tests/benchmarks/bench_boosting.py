@@ -22,18 +22,47 @@ def cancer():
     return data.X, data.y
 
 
-def adaboost(problem, rounds):
-    from sklearn.ensemble import AdaBoostClassifier
+def circle(n):
+    """Lesson 25's problem."""
+    rng = Random(0)
+    X = [[2 * rng.random() - 1 for _ in range(2)] for _ in range(n)]
+    return X, ["in" if a * a + b * b < 0.6 else "out" for a, b in X]
 
-    X, y = problem()
+
+def signs(n, width):
+    X, y = minirl.sparse_regression([3, -2, 1.5] + [0] * (width - 3), n, Random(0))
+    return X, [target > 0 for target in y]
+
+
+def peer_stumps(rounds, loss):
+    from sklearn.ensemble import AdaBoostClassifier, GradientBoostingClassifier
+
+    if loss is minirl.exponential_loss:
+        return AdaBoostClassifier(n_estimators=rounds, random_state=0)
+    # Full steps, since ours has no shrinkage.
+    return GradientBoostingClassifier(n_estimators=rounds, max_depth=1, learning_rate=1)
+
+
+def boosted(problem, rounds, loss):
+    (X, y), peer = problem(), peer_stumps(rounds, loss)
 
     def compare(ours, theirs):
-        # The peer's stumps minimise impurity, so only the accuracy can agree.
+        # The peer chooses its stumps by another rule, so only the accuracy can agree.
         assert len(ours.stumps) == len(theirs.estimators_) == rounds
         assert abs(ours.staged_errors(X, y)[-1] - (1 - theirs.score(X, y))) < 0.02
 
-    peer = AdaBoostClassifier(n_estimators=rounds, random_state=0)
-    return partial(minirl.boost, X, y, rounds), partial(peer.fit, X, y), compare
+    return partial(minirl.boost, X, y, rounds, loss), partial(peer.fit, X, y), compare
+
+
+def predicting(problem, seen, rounds, loss):
+    X, y = problem()
+    model = minirl.boost(X[:seen], y[:seen], rounds, loss)
+    peer = peer_stumps(rounds, loss).fit(X[:seen], y[:seen])
+
+    def compare(ours, theirs):
+        assert (theirs == ours).mean() > 0.9
+
+    return partial(model.predict, X[seen:]), partial(peer.predict, X[seen:]), compare
 
 
 def gradient_boosting(problem, rounds, loss):
@@ -63,14 +92,22 @@ def forest(xs, ys):
     return list(map(minirl.extra_trees(Random(0))(xs, ys), xs))
 
 
-def forests():
+def swings(episodes):
+    """The pendulum's states, as in lesson 17, with the next angle as the target."""
+    pendulum = minirl.Pendulum()
+    policy = minirl.uniform_policy(pendulum)
+    samples = minirl.collect_samples(pendulum, policy, Random(0), episodes=episodes)
+    return [s for s, *_ in samples], [s2[0] for _, _, _, s2, _ in samples]
+
+
+def forests(problem, tolerance):
     from sklearn.ensemble import ExtraTreesRegressor
 
-    xs, ys = surface(1000)
+    xs, ys = problem()
     peer = ExtraTreesRegressor(10, min_samples_split=5, random_state=0)
 
     def compare(ours, theirs):
-        assert max(abs(a - b) for a, b in zip(ours, theirs)) < 0.1
+        assert abs(theirs - ours).max() < tolerance  # the thresholds are random
 
     return partial(forest, xs, ys), lambda: peer.fit(xs, ys).predict(xs), compare
 
@@ -97,40 +134,57 @@ def boosting(name, rounds, loss, size):
     )
 
 
+def races(method, prepare, inputs, target=None):
+    return [
+        Race(method, name, "scikit-learn", partial(prepare, *arguments), target)
+        for name, arguments in inputs.items()
+    ]
+
+
+EXPONENTIAL, LOGISTIC = minirl.exponential_loss, minirl.logistic_loss
+ADABOOST = {
+    "breast cancer, 50 rounds": (cancer, 50, EXPONENTIAL),
+    "Hastie 10.2, 400 rounds": (partial(spheres, 2000), 400, EXPONENTIAL),
+    "circle, 120 points, 200 rounds": (partial(circle, 120), 200, EXPONENTIAL),
+}
+LOGISTIC_BOOSTING = {
+    "500 x 12, 100 rounds": (partial(signs, 500, 12), 100, LOGISTIC),
+    "breast cancer, 50 rounds": (cancer, 50, LOGISTIC),
+    "circle, 120 points, 200 rounds": (partial(circle, 120), 200, LOGISTIC),
+}
+PREDICTING = {
+    "5,000 x 12, 100 logistic stumps": (partial(signs, 5500, 12), 500, 100, LOGISTIC),
+    "breast cancer, 169 rows, 50 logistic stumps": (cancer, 400, 50, LOGISTIC),
+    "circle, 1,000 rows, 200 of AdaBoost's": (
+        partial(circle, 1120),
+        120,
+        200,
+        EXPONENTIAL,
+    ),
+}
+GRADIENT_BOOSTING = {
+    "diabetes, 100 rounds": (real, 100, None),
+    "Hastie 10.2, 100 rounds": (partial(spheres, 2000), 100, LOGISTIC),
+    "circle, 120 points, 200 rounds": (partial(circle, 120), 200, LOGISTIC),
+}
+FORESTS = {
+    "1,000 points, fit and predict": (partial(surface, 1000), 0.1),
+    "diabetes, fit and predict": (real, 60),
+    "pendulum, 30 episodes, fit and predict": (partial(swings, 30), 0.3),
+}
+
 JOBS = [
-    Race(
-        "AdaBoost",
-        "breast cancer, 50 rounds",
-        "scikit-learn",
-        partial(adaboost, cancer, 50),
-        3,
-    ),
-    Race(
-        "AdaBoost",
-        "Hastie 10.2, 400 rounds",
-        "scikit-learn",
-        partial(adaboost, partial(spheres, 2000), 400),
-        3,
-    ),
-    Race(
-        "Gradient boosting",
-        "diabetes, 100 rounds",
-        "scikit-learn",
-        partial(gradient_boosting, real, 100, None),
-    ),
-    Race(
-        "Gradient boosting",
-        "Hastie 10.2, 100 rounds",
-        "scikit-learn",
-        partial(gradient_boosting, partial(spheres, 2000), 100, minirl.logistic_loss),
-    ),
+    *races("AdaBoost", boosted, ADABOOST, 3),
+    *races("Logistic boosting", boosted, LOGISTIC_BOOSTING),
+    *races("Predicting with stumps", predicting, PREDICTING),
+    *races("Gradient boosting", gradient_boosting, GRADIENT_BOOSTING),
+    *races("Extra trees", forests, FORESTS),
     Growth(
         "gradient_boost, 50 rounds",
         500,
         "rows",
         lambda n: partial(minirl.gradient_boost, *spheres(n), 50),
     ),
-    Race("Extra trees", "1,000 points, fit and predict", "scikit-learn", forests),
     Growth(
         "best_stump", 2000, "rows", lambda n: partial(minirl.best_stump, *spheres(n))
     ),

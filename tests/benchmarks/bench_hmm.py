@@ -2,11 +2,12 @@
 
 import math
 from functools import partial
+from itertools import chain, product
 from random import Random
 
 import minirl
 from tests.benchmarks.harness import Growth, Race
-from tests.hmm.examples import in_hmmlearn
+from tests.hmm.examples import ALICE, FEVER, in_hmmlearn
 
 
 def casino():
@@ -25,58 +26,141 @@ def dense(states):
     return minirl.HMM(row(states), transition, [row(6) for _ in range(states)])
 
 
-def decode(hmm, steps):
-    return partial(minirl.viterbi, hmm, minirl.sample_hmm(hmm, steps, Random(0))[1])
+def patient():
+    return minirl.HMM(FEVER.start, FEVER.transition, FEVER.emission)
 
 
-def against_hmmlearn(build):
+def channel(p=0.03):
+    """Lesson 31's convolutional code. State 4a + 2b + c holds the bits a, b and c."""
+    sent = [2 * (a ^ b ^ c) + (a ^ c) for a, b, c in product([0, 1], repeat=3)]
+    chance = [(1 - p) ** 2, p * (1 - p), p**2]
+    return minirl.HMM(
+        [0.5 * (s < 2) for s in range(8)],
+        [[0.5 * (s2 // 2 == s % 4) for s2 in range(8)] for s in range(8)],
+        [[chance[(pair ^ o).bit_count()] for o in range(4)] for pair in sent],
+    )
+
+
+def drawn(build, steps):
+    hmm = build()
+    return hmm, minirl.sample_hmm(hmm, steps, Random(0))[1]
+
+
+def rebuilt(hmm):
+    """Both sides start from the three tables, and pay for checking them."""
+    return minirl.HMM(hmm.start, hmm.transition, hmm.emission)
+
+
+def column(observations):
     import numpy
 
-    ours = decode(build(), 10_000)
-    hmm, observations = ours.args
+    return numpy.array(observations).reshape(-1, 1)
 
-    def theirs():
-        return in_hmmlearn(hmm).decode(numpy.array(observations).reshape(-1, 1))
+
+def decoding(build, steps):
+    hmm, seen = drawn(build, steps)
 
     def compare(best, decoded):
         assert math.isclose(best.log_probability, decoded[0])
 
-    return ours, theirs, compare
+    return (
+        lambda: minirl.viterbi(rebuilt(hmm), seen),
+        lambda: in_hmmlearn(hmm).decode(column(seen)),
+        compare,
+    )
 
 
-def smooth(steps):
-    return partial(minirl.forward_backward, *decode(casino(), steps).args)
+def smoothing(build, steps):
+    hmm, seen = drawn(build, steps)
+
+    def compare(found, scored):
+        assert math.isclose(found.log_likelihood, scored[0])
+        assert abs(scored[1] - found.probabilities).max() < 1e-8
+
+    return (
+        lambda: minirl.forward_backward(rebuilt(hmm), seen),
+        lambda: in_hmmlearn(hmm).score_samples(column(seen)),
+        compare,
+    )
 
 
-def twenty_steps(hmm, observations):
-    for _ in range(20):
-        hmm, _ = minirl.baum_welch_step(hmm, [observations])
-    return hmm
+def sampling(build, steps):
+    hmm = build()
+
+    def compare(ours, theirs):
+        # The generators differ, so the symbols' shares agree only roughly.
+        assert len(ours[1]) == len(theirs[0]) == steps
+        for o in hmm.symbols:
+            assert abs(ours[1].count(o) - (theirs[0] == o).sum()) <= 3 * steps**0.5
+
+    return (
+        lambda: minirl.sample_hmm(rebuilt(hmm), steps, Random(0)),
+        lambda: in_hmmlearn(hmm).sample(steps, random_state=0),
+        compare,
+    )
 
 
-def learning_race():
-    guess, observations = dense(2), decode(casino(), 1000).args[1]
-    column = [[o] for o in observations]
+def rolls():
+    return dense(2), [drawn(casino, 1000)[1]]
+
+
+def sentence():
+    letters = sorted(set(ALICE))
+    guess = minirl.random_hmm(2, len(letters), Random(0))
+    return guess, [list(map(letters.index, ALICE))]
+
+
+def short_runs():
+    rng = Random(0)
+    return dense(4), [minirl.sample_hmm(casino(), 15, rng)[1] for _ in range(30)]
+
+
+def learning(problem, steps):
+    guess, sequences = problem()
+
+    def ours():
+        hmm = rebuilt(guess)
+        for _ in range(steps):
+            hmm, _ = minirl.baum_welch_step(hmm, sequences)
+        return hmm
 
     def theirs():
-        return in_hmmlearn(guess, n_iter=20, tol=-math.inf).fit(column)
+        model = in_hmmlearn(guess, n_iter=steps, tol=-math.inf)
+        return model.fit(column([*chain(*sequences)]), list(map(len, sequences)))
 
     def compare(hmm, model):
         assert abs(model.transmat_ - hmm.transition).max() < 1e-8
 
-    return partial(twenty_steps, guess, observations), theirs, compare
+    return ours, theirs, compare
 
 
-def race(name, build):
-    prepare = partial(against_hmmlearn, build)
-    return Race("Viterbi", f"{name}, 10,000 steps", "hmmlearn", prepare)
+def races(method, prepare, inputs):
+    return [
+        Race(method, name, "hmmlearn", partial(prepare, *arguments))
+        for name, arguments in inputs.items()
+    ]
 
+
+def growth(name, function, build, steps):
+    return Growth(name, steps, "steps", lambda n: partial(function, *drawn(build, n)))
+
+
+SHORT = {"the patient, 3 steps": (patient, 3)}
+CODE = {"convolutional code, 581 steps": (channel, 581)}
+LONG = {"2 states, 10,000 steps": (casino, 10_000)}
+LARGE = {"20 states, 10,000 steps": (partial(dense, 20), 10_000)}
+LEARNING = {
+    "2 states, 1,000 symbols, 20 steps": (rolls, 20),
+    "2 states, a sentence of 292 letters, 100 steps": (sentence, 100),
+    "4 states, 30 sequences of 15, 20 steps": (short_runs, 20),
+}
 
 JOBS = [
-    race("2 states", casino),
-    race("20 states", partial(dense, 20)),
-    Race("Baum-Welch", "2 states, 1,000 symbols, 20 steps", "hmmlearn", learning_race),
-    Growth("forward_backward, 2 states", 10_000, "steps", smooth),
-    Growth("viterbi, 2 states", 100_000, "steps", lambda n: decode(casino(), n)),
-    Growth("viterbi, 20 states", 1000, "steps", lambda n: decode(dense(20), n)),
+    *races("Viterbi", decoding, SHORT | CODE | LONG | LARGE),
+    *races("Forward-backward", smoothing, SHORT | CODE | LONG),
+    *races("Baum-Welch", learning, LEARNING),
+    *races("Sampling an HMM", sampling, SHORT | CODE | LONG),
+    growth("forward_backward, 2 states", minirl.forward_backward, casino, 10_000),
+    growth("viterbi, 2 states", minirl.viterbi, casino, 100_000),
+    growth("viterbi, 20 states", minirl.viterbi, partial(dense, 20), 1000),
 ]

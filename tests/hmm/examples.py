@@ -11,6 +11,13 @@ FEVER = HMM(
 )
 STICKY = HMM([0.5, 0.5], [[0.9, 0.1], [0.1, 0.9]], [[0.6, 0.3, 0.1], [0.1, 0.4, 0.5]])
 ONE_WAY = HMM([1, 0], [[0.5, 0.5], [0, 1]], [[1, 0], [0, 1]])
+ALICE = (
+    "alice was beginning to get very tired of sitting by her sister on "
+    "the bank and of having nothing to do once or twice she had peeped "
+    "into the book her sister was reading but it had no pictures or "
+    "conversations in it and what is the use of a book thought alice "
+    "without pictures or conversations"
+)
 
 
 def probability(hmm, path, observations):

@@ -16,6 +16,7 @@ from minirl import (
     sample_hmm,
 )
 from tests.hmm.examples import (
+    ALICE,
     FEVER,
     ONE_WAY,
     STICKY,
@@ -153,18 +154,11 @@ def test_agrees_with_hmmlearn():
 
 @pytest.mark.parametrize("seed", [1, 2])
 def test_the_most_likely_of_twenty_guesses_finds_vowels_as_in_lesson_39(seed):
-    text = (
-        "alice was beginning to get very tired of sitting by her sister on "
-        "the bank and of having nothing to do once or twice she had peeped "
-        "into the book her sister was reading but it had no pictures or "
-        "conversations in it and what is the use of a book thought alice "
-        "without pictures or conversations"
-    )
-    letters, rng, runs = sorted(set(text)), Random(seed), []
+    letters, rng, runs = sorted(set(ALICE)), Random(seed), []
     for _ in range(20):
         hmm = random_hmm(2, letters, rng)
         for _ in range(100):
-            hmm, log_likelihood = baum_welch_step(hmm, [text])
+            hmm, log_likelihood = baum_welch_step(hmm, [ALICE])
         runs.append((log_likelihood, hmm.emission))
     side = {c: p > q for c, p, q in zip(letters, *max(runs)[1], strict=True)}
     # The lesson says that the o sometimes strays.
