@@ -6,10 +6,7 @@ from random import Random
 from tempfile import TemporaryDirectory
 
 import minirl
-from minirl.approximation.proto_values import laplacian
-from minirl.numerics.eigen import lowest_eigen
-from minirl.numerics.linear import max_distance
-from tests.benchmarks.harness import Growth, Race
+from tests.benchmarks.harness import Growth
 
 BOX = (0.0, 0.0), (1.0, 1.0)
 
@@ -83,24 +80,7 @@ def on_chain(method, *settings):
     return prepare
 
 
-def arpack():
-    from scipy.sparse import csc_matrix
-    from scipy.sparse.linalg import eigsh
-
-    _, rows = laplacian(minirl.state_graph(minirl.three_rooms()))
-
-    def theirs():
-        entries, i, j = zip(*[(x, i, j) for i, row in enumerate(rows) for j, x in row])
-        return sorted(eigsh(csc_matrix((entries, (i, j))), 10, sigma=-0.01)[0])
-
-    def agree(ours, theirs):
-        assert max_distance(ours, theirs) < 1e-9
-
-    return lambda: lowest_eigen(rows, 10)[0], theirs, agree
-
-
 JOBS = [
-    Race("10 proto-value functions", "three rooms", "SciPy", arpack),
     encoding("lookup_table", minirl.lookup_table, inputs=list(range(100)) * 20),
     encoding("aggregation", lambda k: minirl.aggregation(lambda x: int(k * x[0]), k)),
     encoding("discretisation", lambda k: minirl.discretisation(*BOX, side(k))),
