@@ -7,7 +7,7 @@ import minirl
 from minirl.data import diabetes
 from tests.benchmarks.harness import Growth, Race
 
-TOL = 1e-8
+TIGHT = {"tol": 1e-8, "max_iter": 1_000_000}
 
 
 def drawn(rows, columns):
@@ -24,7 +24,7 @@ def falling(top, ratio, count):
     return [top * ratio ** (i / (count - 1)) for i in range(count)]
 
 
-def against_scikit_learn(load, lams):
+def whole_path(load, lams):
     import numpy
     from sklearn.linear_model import lasso_path
 
@@ -33,7 +33,7 @@ def against_scikit_learn(load, lams):
 
     def theirs():
         arrays = numpy.array(X), numpy.array(y)
-        return lasso_path(*arrays, alphas=lams, tol=TOL, max_iter=1_000_000)[1].T
+        return lasso_path(*arrays, alphas=lams, **TIGHT)[1].T
 
     def compare(fits, weights):
         gap = abs(numpy.array([fit.weights for fit in fits]) - weights).max()
@@ -42,23 +42,47 @@ def against_scikit_learn(load, lams):
     return partial(minirl.lasso_path, X, y, lams, intercept=False), theirs, compare
 
 
-def race(name, load, lams, target=None):
-    prepare = partial(against_scikit_learn, load, lams)
-    return Race("Lasso path", f"{name}", "scikit-learn", prepare, target)
+def close(fit, theirs):
+    assert abs(theirs.coef_ - fit.weights).max() < 1e-3 * abs(theirs.coef_).max()
 
 
-def penalised(load, lam, l1_ratio):
-    from sklearn.linear_model import ElasticNet, Ridge
+def one_penalty(fit, load, lam):
+    from sklearn.linear_model import ElasticNet, Lasso, Ridge
 
     X, y = load()
-    net = ElasticNet(lam, l1_ratio=l1_ratio, tol=TOL, max_iter=1_000_000)
-    peer = net if l1_ratio else Ridge(len(y) * lam)
+    peer = {
+        minirl.ridge: partial(Ridge, len(y) * lam),
+        minirl.elastic_net: partial(ElasticNet, lam, **TIGHT),
+    }.get(fit, partial(Lasso, lam, **TIGHT))
+    return partial(fit, X, y, lam), lambda: peer().fit(X, y), close
 
-    def compare(fit, theirs):
-        assert abs(theirs.coef_ - fit.weights).max() < 1e-3 * abs(theirs.coef_).max()
 
-    ours = partial(minirl.elastic_net, X, y, lam, l1_ratio=l1_ratio)
-    return ours, partial(peer.fit, X, y), compare
+def five_folds(load):
+    """Both sides get the same folds, and the penalties that ours would choose."""
+    from sklearn.linear_model import LassoCV
+
+    X, y = load()
+    lams, folds = cross_validate(X, y).lams, minirl.k_folds(len(y), 5, Random(0))
+
+    def theirs():
+        return LassoCV(alphas=lams, cv=folds, **TIGHT).fit(X, y)
+
+    return partial(cross_validate, X, y), theirs, close
+
+
+def race(method, name, prepare, *arguments, target=None):
+    return Race(method, name, "scikit-learn", partial(prepare, *arguments), target)
+
+
+def fits(method, fit, *cases):
+    return [
+        race(method, name, one_penalty, fit, DATA[name], lam) for name, lam in cases
+    ]
+
+
+def path_race(name, lams, target=None):
+    title = f"{name}, {len(lams)} penalties"
+    return race("Lasso path", title, whole_path, DATA[name], lams, target=target)
 
 
 def tall(name, run, size=500):
@@ -81,26 +105,39 @@ def cross_validate(X, y):
     return minirl.lasso_cv(X, y, Random(0))
 
 
+DATA = {
+    "diabetes": real,
+    "40 by 12": partial(drawn, 40, 12),
+    "500 by 12": partial(drawn, 500, 12),
+    "2,000 by 100": partial(drawn, 2000, 100),
+    "80 by 150": partial(drawn, 80, 150),
+    "60 by 2,300": partial(drawn, 60, 2300),
+    "40 by 7,000": partial(drawn, 40, 7000),
+}
+SMALL = ("diabetes", 0.1), ("500 by 12", 0.01)
+
 JOBS = [
-    Race("Ridge", "diabetes", "scikit-learn", partial(penalised, real, 0.1, 0)),
-    Race("Elastic net", "diabetes", "scikit-learn", partial(penalised, real, 0.1, 0.5)),
-    Race(
+    *fits("Lasso", minirl.lasso, *SMALL, ("60 by 2,300", 0.3)),
+    *fits("Coordinate descent", minirl.coordinate_descent, *SMALL, ("40 by 12", 0.1)),
+    *fits("Ridge", minirl.ridge, ("diabetes", 0.1), ("40 by 12", 1), ("80 by 150", 1)),
+    *fits(
         "Elastic net",
-        "40 by 7,000",
-        "scikit-learn",
-        partial(penalised, partial(drawn, 40, 7000), 0.5, 0.5),
+        minirl.elastic_net,
+        *[("diabetes", 0.1), ("40 by 12", 0.1), ("40 by 7,000", 0.5)],
     ),
+    path_race("diabetes", falling(45.16, 1e-3, 200), target=2),
+    path_race("2,000 by 100", falling(3, 1e-3, 100)),
+    path_race("40 by 7,000", falling(3, 1e-2, 100)),
+    *[
+        race("Cross-validated lasso", name, five_folds, DATA[name])
+        for name in ("diabetes", "500 by 12", "80 by 150")
+    ],
     Growth(
         "ridge, 40 rows",
         500,
         "columns",
         lambda k: partial(minirl.ridge, *drawn(40, k), 0.1),
     ),
-    race("diabetes, 200 penalties", real, falling(45.16, 1e-3, 200), 2),
-    race(
-        "2,000 by 100, 100 penalties", partial(drawn, 2000, 100), falling(3, 1e-3, 100)
-    ),
-    race("40 by 7,000, 100 penalties", partial(drawn, 40, 7000), falling(3, 1e-2, 100)),
     tall("lasso, 20 columns", one_fit),
     wide("lasso, 40 rows", one_fit),
     tall(
