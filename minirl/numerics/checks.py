@@ -3,7 +3,7 @@
 import math
 import operator
 from collections.abc import Mapping, Sized
-from itertools import chain
+from itertools import starmap
 from typing import Any
 
 from minirl.numerics.tolerances import SLACK
@@ -73,7 +73,7 @@ def check_vector(values: Any, name: str, length: int | None = None) -> list[floa
     """Return a sequence of finite numbers as a list of floats."""
     listed = check_list(values, name, length)
     try:
-        if all(map(math.isfinite, listed)):
+        if math.isfinite(math.hypot(*listed)):  # which, unlike float(), refuses text
             return list(map(float, listed))
     except (TypeError, OverflowError):
         pass  # the slower pass below finds the entry to blame
@@ -85,15 +85,13 @@ def check_matrix(
 ) -> list[list[float]]:
     """Return equally long rows of finite numbers as lists of floats."""
     listed, matrix = check_list(rows, name, height), []
-    if set(map(type, listed)) == {list} and len(lengths := set(map(len, listed))) == 1:
-        # A table that is clean already needs no look at each row.
-        floats = set(map(type, chain.from_iterable(listed))) == {float}
-        if (
-            floats
-            and width in (None, *lengths)
-            and math.isfinite(sum(map(sum, listed)))
-        ):
-            return list(map(list, listed))
+    try:  # the whole table at once, as check_vector does a row
+        lengths = set(map(len, listed)) if {*map(type, listed)} <= {list, tuple} else ()
+        even = len(lengths) == 1 and 0 not in lengths and width in (None, *lengths)
+        if even and math.isfinite(sum(starmap(math.hypot, listed))):
+            return [[*map(float, row)] for row in listed]
+    except (TypeError, OverflowError):
+        pass
     for i, row in enumerate(listed):
         matrix.append(check_vector(row, f"{name}[{i}]", width))
         width = len(matrix[0])

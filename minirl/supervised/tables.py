@@ -61,6 +61,8 @@ def _keys_for(names: list[str], keys: Iterable[Any], place: str) -> list[Any]:
 
 def check_labels(y: Sequence[Any], name: str = "y") -> Sequence[Any]:
     """Refuse an entry that cannot stand for a class."""
+    if set(map(type, y)) <= {bool, int, str}:  # quickly, since none of these can fail
+        return y
     for i, label in enumerate(y):
         unusable = label is None or not isinstance(label, Hashable)
         if unusable or (isinstance(label, Real) and not math.isfinite(label)):

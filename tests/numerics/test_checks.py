@@ -20,3 +20,11 @@ def test_a_data_frame_gives_its_rows_and_not_its_column_names():
 def test_what_only_looks_like_a_matrix_is_refused(rows):
     with pytest.raises(ValueError, match="X"):
         check_matrix(rows, "X")
+
+
+@pytest.mark.parametrize("rows", [[(1, True), [2.0, 3]], [[1.5e308, 1.5e308]] * 2])
+def test_any_finite_numbers_come_back_as_new_lists_of_floats(rows):
+    matrix = check_matrix(rows, "X")
+    assert matrix == list(map(list, rows))
+    assert matrix[1] is not rows[1]
+    assert {type(entry) for row in matrix for entry in row} == {float}
