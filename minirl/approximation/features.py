@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from itertools import accumulate
 from typing import Any, Self, SupportsIndex
 
-from minirl.approximation.recipes import Recipe, recipe
 from minirl.numerics.checks import check_integer, check_list, check_matrix, check_vector
 from minirl.numerics.linear import Matrix
 
 Sparse = Sequence[tuple[int, float]]  # the (index, value) pairs that are not zero
+Recipe = tuple[Callable[..., Any], tuple[Any, ...]]  # a function, and its arguments
 MOST_FEATURES = 100_000_000  # their weights alone would fill a few gigabytes
 FEWER = "use fewer features, such as those of hashed_tile_coding"
 
@@ -59,19 +59,15 @@ class Features:
     _recipe: Recipe | None = field(default=None, init=False, repr=False, compare=False)
 
     def __post_init__(self) -> None:
-        if check_integer(self.size, "the number of features", 1) > MOST_FEATURES:
-            raise ValueError(
-                f"the number of features must be at most {MOST_FEATURES:,}, not "
-                f"{self.size:,}: {FEWER}"
-            )
+        _check_size(self.size)
 
     def made_by(self, maker: Callable[..., Any], *arguments: Any) -> Self:
-        """Note the call that makes these features, for pickling and saving."""
-        vars(self).update(_recipe=recipe(maker, arguments))
+        """Note the call that makes these features, since `phi` can't be stored."""
+        vars(self).update(_recipe=(maker, arguments))
         return self
 
     def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
-        return self._recipe[:2] if self._recipe else super().__reduce_ex__(protocol)
+        return self._recipe or super().__reduce_ex__(protocol)
 
     def dense(self, x: Any) -> list[float]:
         """Return phi(x) with its zeros written out.
@@ -223,6 +219,14 @@ def _in_blocks(
         return parts[b].bump(j - offsets[b])
 
     return Features(offsets[-1], phi, scale=scale, bump=bump)
+
+
+def _check_size(size: int) -> None:
+    if check_integer(size, "the number of features", 1) > MOST_FEATURES:
+        raise ValueError(
+            f"the number of features must be at most {MOST_FEATURES:,}, not "
+            f"{size:,}: {FEWER}"
+        )
 
 
 def _check_parts(parts: Sequence[Features]) -> list[Features]:

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
 from math import isfinite
+from operator import attrgetter
 from typing import Any, Self, SupportsIndex
 
-from minirl.approximation.features import FEWER, Features, Sparse
-from minirl.approximation.recipes import Recipe, recipe
+from minirl.approximation.features import FEWER, Features, Recipe, Sparse
 from minirl.numerics.checks import check_integer, check_number, check_vector
 from minirl.numerics.linear import Vector
 from minirl.numerics.records import short_repr
@@ -48,26 +48,28 @@ class Model:
     inner: int = field(default=0, repr=False)
     scales: Vector = field(default=(), repr=False)
     inputs: Callable[[Any], Sparse] = field(default=no_inputs, repr=False)
-    _recipe: Recipe | None = field(default=None, repr=False, compare=False)
+    _made: "tuple[Recipe, Model] | None" = field(
+        default=None, repr=False, compare=False
+    )
 
     __repr__ = short_repr
 
-    def __post_init__(self) -> None:
-        # A copy with other weights has the same recipe. One with other parts hasn't.
-        if self._recipe and self._recipe.parts != self._parts():
-            vars(self).update(_recipe=None)
-
-    def _parts(self) -> tuple[Any, ...]:
-        return self.n_actions, self.encode, self.value, self.gradient, self.inputs
-
     def made_by(self, maker: Callable[..., Any], *arguments: Any) -> Self:
-        """Note the call that makes this model, for pickling and saving."""
-        return replace(self, _recipe=recipe(maker, arguments, self._parts()))
+        """Note the call that makes this model, if its functions can't be stored."""
+        return replace(self, _made=((maker, arguments), self))
 
     def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
-        if not self._recipe:
-            return super().__reduce_ex__(protocol)
-        return *self._recipe[:2], {"weights": self.weights, "scales": self.scales}
+        own = {"weights": self.weights, "scales": self.scales}
+        return (
+            (*call, own) if (call := recipe(self)) else super().__reduce_ex__(protocol)
+        )
+
+
+def recipe(model: Model) -> Recipe | None:
+    """Return the call noted by `made_by`, unless a function has since been replaced."""
+    call, original = model._made or (None, model)
+    parts = attrgetter("n_actions", "encode", "value", "gradient")
+    return call if parts(model) == parts(original) else None
 
 
 def linear_model(
@@ -88,8 +90,7 @@ def linear_model(
     value, gradient = partial(linear_value, k), partial(linear_gradient, k)
     scales = list(map(features.scale, range(k))) * n_actions
     inputs = no_inputs if all(scales) else partial(linear_inputs, k, n_actions)
-    model = Model(weights, n_actions, encode, value, gradient, 0, scales, inputs)
-    return model.made_by(linear_model, features, n_actions)
+    return Model(weights, n_actions, encode, value, gradient, 0, scales, inputs)
 
 
 def linear_value(k: int, w: Vector, x: Sparse, a: int) -> float:

@@ -21,7 +21,7 @@ from minirl.approximation.features import (
 from minirl.approximation.kernels import Kernel, bell, check_widths, linear_kernel
 from minirl.numerics.checks import check_integer, check_list
 from minirl.numerics.grid import Counts, Point, check_box, check_counts, check_point
-from minirl.numerics.linear import dot
+from minirl.numerics.linear import Matrix, Vector, dot
 
 MOST_TERMS = 1_000_000
 
@@ -78,20 +78,15 @@ def radial_basis(centres: Sequence[Point], width: Point) -> Features:
         >>> [round(f, 3) for f in radial_basis([0, 1, 2], width=1).dense(0)]
         [1.0, 0.607, 0.135]
     """
-    centres = check_list(centres, "centres")
-    widths = check_widths(width, len(check_point(centres[0], "centres[0]")))
-
-    def in_widths(x: Point, name: str) -> tuple[float, ...]:
-        return tuple(map(truediv, check_point(x, name, len(widths)), widths))
-
-    scaled = [in_widths(centre, f"centres[{j}]") for j, centre in enumerate(centres)]
+    points, widths = _check_bumps(centres, width)
+    scaled = [tuple(map(truediv, centre, widths)) for centre in points]
 
     def phi(x: Point) -> Sparse:
-        z = in_widths(x, "x")
+        z = tuple(map(truediv, check_point(x, "x", len(widths)), widths))
         return [(j, bell(math.dist(z, centre))) for j, centre in enumerate(scaled)]
 
     features = Features(len(scaled), phi, scale=unit, bump=always)
-    return features.made_by(radial_basis, centres, widths)
+    return features.made_by(radial_basis, points, widths)
 
 
 def fourier_basis(order: int, low: Point = -1.0, high: Point = 1.0) -> Features:
@@ -181,6 +176,13 @@ def kernel_features(kernel: Kernel, points: Sequence[Any]) -> Features:
         bump=always if bumps else never,
     )
     return features.made_by(kernel_features, kernel, points)
+
+
+def _check_bumps(centres: Sequence[Point], width: Point) -> tuple[Matrix, Vector]:
+    listed = check_list(centres, "centres")
+    d = len(check_point(listed[0], "centres[0]"))
+    points = [list(check_point(c, f"centres[{j}]", d)) for j, c in enumerate(listed)]
+    return points, check_widths(width, d)
 
 
 def _check_terms(size: int, cause: str) -> int:

@@ -70,5 +70,11 @@ class ValueFunction:
     __repr__ = short_repr
 
     def __post_init__(self) -> None:
-        if self.weights is not self.model.weights and self.model.weights:
-            check_list(self.weights, "weights", len(self.model.weights))
+        _check_weights(self.weights, self.model)
+
+
+def _check_weights(weights: list[float], model: Model) -> None:
+    if model.weights and not (
+        type(weights) is list and len(weights) == len(model.weights)
+    ):
+        check_list(weights, "weights", len(model.weights))

@@ -19,7 +19,7 @@ BOOKKEEPING = (
 EXAMPLES = "What only the examples need"
 CONTRACT = "From the test vectors' JSON to the algorithm, and back"
 PARTS = [FIRST, ALGORITHM, CALLS, TYPES, CHECKS, BOOKKEEPING, EXAMPLES, CONTRACT]
-BOOKKEEPERS = (".recipes", ".resuming")  # modules
+BOOKKEEPERS = (".resuming",)  # modules
 
 
 class Contents(NamedTuple):
@@ -41,7 +41,7 @@ def is_check(definition: Definition) -> bool:
 def part_of(use: Use, user: str) -> str:
     """Return the part for something that is used from the part `user`."""
     target, part = use.target, CALLS
-    keeps_books = target.name.startswith(("rebuild_", "short_repr"))
+    keeps_books = target.name.startswith(("rebuild_", "short_repr", "recipe"))
     if keeps_books or target.module.endswith(BOOKKEEPERS) or use.method == "made_by":
         part = BOOKKEEPING
     elif is_check(target):

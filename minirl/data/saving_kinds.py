@@ -95,7 +95,7 @@ CONSTANTS: dict[str, Any] = {
     "TANH": network.TANH,
     "LOGISTIC": network.LOGISTIC,
 }
-# Features and models, saved as the call that `made_by` noted.
+# Features and models, saved as the call that makes them.
 MAKERS: Calls = {
     "lookup_table": (indicators.lookup_table, "n_states"),
     "discretisation": (indicators.discretisation, "low high counts"),

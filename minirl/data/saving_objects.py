@@ -5,11 +5,19 @@ import math
 from functools import partial
 from typing import Any
 
-from minirl.approximation.features import Features
-from minirl.approximation.models import Model
+from minirl.approximation.features import Features, Recipe
+from minirl.approximation.models import (
+    Model,
+    check_phi,
+    linear_gradient,
+    linear_model,
+    linear_value,
+    recipe,
+)
 from minirl.batch.encoding import action_count
 from minirl.data.saving_kinds import CONSTANTS, FUNCTIONS, MAKERS, RECORDS, Calls
 from minirl.hmm import HMM
+from minirl.kernel.dictionary import KernelDictionary
 from minirl.learning.coverage import Support
 from minirl.learning.training import check_offered
 from minirl.numerics.checks import check_integer
@@ -57,11 +65,13 @@ def _describe(x: Any) -> Described:
         if type(x) is record:
             names = [field.name for field in dataclasses.fields(record) if field.init]
             return kind, {name: getattr(x, name) for name in names}
-    if isinstance(x, Features | Model) and x._recipe:
-        found = _call(MAKERS, *x._recipe[:2])
+    if isinstance(x, Features) and x._recipe:
         # Features are given again whole, if any part of them is the reader's own.
-        whole = isinstance(x, Features) and found and found[0] != "dictionary_features"
-        return None if whole and _has_own_part(x._recipe.arguments) else found
+        return None if _has_own_part(x._recipe[1]) else _call(MAKERS, *x._recipe)
+    if isinstance(x, Features) and (dictionary := _dictionary_of(x)):
+        return "dictionary_features", {"dictionary": dictionary}
+    if isinstance(x, Model) and (call := recipe(x) or _linear_recipe(x)):
+        return _call(MAKERS, *call)
     if isinstance(x, partial) and not x.keywords:
         return _call(FUNCTIONS, x.func, x.args)
     if isinstance(x, MDP):
@@ -88,6 +98,26 @@ def _has_own_part(x: Any) -> bool:
     if isinstance(x, list | tuple):
         return any(map(_has_own_part, x))
     return (isinstance(x, Features) or callable(x)) and not _describe(x)
+
+
+def _dictionary_of(features: Features) -> KernelDictionary | None:
+    owner = getattr(features.phi, "__self__", None)
+    return (
+        owner
+        if isinstance(owner, KernelDictionary) and features == owner.features()
+        else None
+    )
+
+
+def _linear_recipe(model: Model) -> Recipe | None:
+    """Tell a linear model by its three functions, and what they were given."""
+    parts: list[Any] = [model.encode, model.value, model.gradient]
+    functions = [getattr(part, "func", None) for part in parts]
+    if functions != [check_phi, linear_value, linear_gradient]:
+        return None
+    (features,), k, n = parts[0].args, parts[1].args[0], model.n_actions
+    fits = features.size == k and len(model.weights) == k * n
+    return (linear_model, (features, n)) if fits else None
 
 
 def _support(model: Model) -> Support | None:

@@ -54,8 +54,7 @@ class KernelDictionary:
         """Return the coordinates as features, for any linear method."""
         if not self.points:
             raise ValueError("the kernel is 0 at every point, so nothing can be fitted")
-        features = Features(len(self.points), self.phi)
-        return features.made_by(KernelDictionary.features, self)
+        return Features(len(self.points), self.phi)
 
 
 def admit(dictionary: KernelDictionary, x: Any, threshold: float) -> list[float]:
