@@ -7,10 +7,10 @@ from typing import Any
 from minirl.approximation.features import Features, Sparse
 from minirl.approximation.models import Model, linear_model
 from minirl.approximation.value_function import Available
-from minirl.learning.samples import ActionCount
-from minirl.numerics.checks import check_integer, check_number, check_vector
+from minirl.learning.samples import ActionCount, action_count, check_action_counts
+from minirl.numerics.checks import check_number, check_vector
 from minirl.numerics.linear import Vector
-from minirl.planning.simulator import Sample, State
+from minirl.planning.simulator import Sample
 
 
 def encode_all(model: Model, xs: Iterable[Any], name: str) -> list[Sparse]:
@@ -34,25 +34,6 @@ def q_model(
     """Return a linear model of Q for these samples, and each state's action count."""
     most = check_action_counts(samples, n_actions)
     return linear_model(features, most), partial(action_count, n_actions, most)
-
-
-def action_count(n_actions: ActionCount, most: int, s: State) -> int:
-    """Return how many of a model's `most` actions state s offers."""
-    return min(n_actions(s), most) if callable(n_actions) else most
-
-
-def check_action_counts(samples: list[Sample], n_actions: ActionCount) -> int:
-    """Refuse an action that its state doesn't offer. Return the most on offer."""
-    if callable(n_actions):
-        states = [sample.state for sample in samples]
-        states += [sample.next_state for sample in samples if not sample.done]
-        most = max(check_integer(n_actions(s), f"n_actions({s})", 1) for s in states)
-    else:
-        most = check_integer(n_actions, "n_actions", 1)
-    for i, (s, a, _, _, _) in enumerate(samples):
-        if a >= action_count(n_actions, most, s):
-            raise ValueError(f"samples[{i}]: state {s} has no action {a}")
-    return most
 
 
 def check_state_weights(given: Vector | None, n_states: int | None) -> list[float]:

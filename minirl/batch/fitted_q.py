@@ -14,9 +14,14 @@ from minirl.approximation.value_function import (
     greedy,
     value,
 )
-from minirl.batch.encoding import action_count, check_action_counts
 from minirl.learning.coverage import batch_constrained, regressor_coverage
-from minirl.learning.samples import ActionCount, check_actions_tried, check_samples
+from minirl.learning.samples import (
+    ActionCount,
+    action_count,
+    check_action_counts,
+    check_actions_tried,
+    check_samples,
+)
 from minirl.learning.watch import ABSURD, largest_return
 from minirl.numerics.checks import check_integer, check_number
 from minirl.numerics.errors import DivergenceError

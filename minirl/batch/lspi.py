@@ -16,17 +16,17 @@ from minirl.approximation.value_function import (
     greedy,
     value,
 )
-from minirl.batch.encoding import (
-    bump_heights,
-    check_action_counts,
-    q_model,
-    sparse_dot,
-)
+from minirl.batch.encoding import bump_heights, q_model, sparse_dot
 from minirl.batch.equations import q_rows, return_limit
 from minirl.batch.normal_equations import Term, add_outer, normal_equations
 from minirl.batch.regression import check_possible, solve_system
 from minirl.learning.coverage import Batch, batch_constrained
-from minirl.learning.samples import ActionCount, check_actions_tried, check_samples
+from minirl.learning.samples import (
+    ActionCount,
+    check_action_counts,
+    check_actions_tried,
+    check_samples,
+)
 from minirl.numerics.checks import check_integer, check_number
 from minirl.numerics.errors import ConvergenceError
 from minirl.numerics.linear import Vector, add_scaled

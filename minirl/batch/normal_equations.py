@@ -1,16 +1,16 @@
 """The system A w = b that every least-squares method builds, and its solution."""
 
 import math
-from collections import defaultdict
 from collections.abc import Iterable
 from itertools import zip_longest
 from typing import NamedTuple
 
 from minirl.approximation.features import Sparse
+from minirl.learning.watch import check_centred, nearly_constant
 from minirl.numerics.checks import check_number
 from minirl.numerics.elimination import Solver, factor
 from minirl.numerics.linear import Matrix, Vector
-from minirl.numerics.tolerances import ROUNDING, SLACK
+from minirl.numerics.tolerances import SLACK
 
 MOST_WEIGHTS, MOST_IN_USE = 10_000, 5_000  # A is dense, and elimination copies it
 MISS = 1e-4  # nearly dependent features miss by the square root of a negligible pivot
@@ -107,20 +107,9 @@ def _check_centred(
     used = [i for i, length in enumerate(lengths) if length]
     mixed = {i for u in free for i, share in zip(used, u) if abs(share) > SLACK**0.5}
     raw = {i for i, height in enumerate(heights) if not height} & mixed
-    taken: dict[int, set[float]] = defaultdict(set)
-    for x in xs if raw else ():
-        for i, value in x:
-            if i in raw:
-                taken[i].add(value)
-    for i, values in sorted(taken.items()):
-        low, high = min(values), max(values)
-        varies = ROUNDING < (high - low) / (max(high, -low) or 1) < 0.25
-        if varies and len(values) > len(used) - len(free):
-            raise ValueError(
-                f"the feature of weight {i} only runs from {low:.12g} to {high:.12g}, "
-                "so rounding can't tell it from the others: centre it, by subtracting "
-                "a typical value from the input"
-            )
+    rank = len(used) - len(free)
+    steady = {i: v for i, v in nearly_constant(xs, raw).items() if len(v) > rank}
+    check_centred(steady, ValueError, "rounding")
 
 
 def _check_size(

@@ -7,8 +7,8 @@ from functools import partial
 from minirl.approximation.features import Features
 from minirl.approximation.models import linear_model
 from minirl.approximation.value_function import ValueFunction
-from minirl.batch.encoding import action_count
 from minirl.batch.regression import least_squares
+from minirl.learning.samples import action_count
 from minirl.numerics.checks import (
     check_integer,
     check_list,

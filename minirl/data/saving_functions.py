@@ -11,7 +11,8 @@ from typing import Any
 from minirl.approximation.features import Features
 from minirl.approximation.models import Model, check_phi
 from minirl.approximation.network import Activation
-from minirl.batch.encoding import action_count, combine
+from minirl.batch.encoding import combine
+from minirl.learning.samples import action_count
 from minirl.numerics.checks import check_integer
 from minirl.numerics.tolerances import ROUNDING, TIE
 from minirl.supervised.losses import Loss

@@ -16,7 +16,6 @@ from minirl.approximation.regressors import look_up
 from minirl.approximation.trees import forest_mean
 from minirl.approximation.value_function import ValueFunction
 from minirl.batch.adaptive_basis import AdaptedBasis
-from minirl.batch.encoding import action_count
 from minirl.batch.fitted_q import FittedQ, check_predicted, predictor_model
 from minirl.batch.linear_programming import LPResult
 from minirl.batch.lspi import LSPIResult
@@ -38,6 +37,7 @@ from minirl.kernel.residual_elimination import (
 )
 from minirl.learning.coverage import share_carried, share_reached
 from minirl.learning.policy_gradient import LearnedPolicy
+from minirl.learning.samples import action_count
 from minirl.learning.training import Learned
 from minirl.planning.policy_iteration import Solution
 from minirl.supervised.additive_model import AdditiveModel, RegressionStump

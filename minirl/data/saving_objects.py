@@ -14,11 +14,11 @@ from minirl.approximation.models import (
     linear_value,
     recipe,
 )
-from minirl.batch.encoding import action_count
 from minirl.data.saving_kinds import CONSTANTS, FUNCTIONS, MAKERS, RECORDS, Calls
 from minirl.hmm import HMM
 from minirl.kernel.dictionary import KernelDictionary
 from minirl.learning.coverage import Support
+from minirl.learning.samples import action_count
 from minirl.learning.training import check_offered
 from minirl.numerics.checks import check_integer
 from minirl.planning.mdp import MDP

@@ -7,10 +7,9 @@ from statistics import fmean
 from typing import NamedTuple
 
 from minirl.approximation.kernels import Kernel
-from minirl.batch.encoding import check_action_counts
 from minirl.kernel.dictionary import KernelDictionary, sparse_dictionary
 from minirl.kernel.posterior import bayesian_regression
-from minirl.learning.samples import ActionCount, check_samples
+from minirl.learning.samples import ActionCount, check_action_counts, check_samples
 from minirl.numerics.checks import check_integer
 from minirl.numerics.grid import check_point
 from minirl.numerics.linear import Matrix, Vector, add_scaled, dot, matvec

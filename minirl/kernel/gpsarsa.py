@@ -9,7 +9,6 @@ from minirl.approximation.features import Sparse
 from minirl.approximation.kernels import Kernel
 from minirl.approximation.models import Model
 from minirl.approximation.value_function import Available, action_values, greedy, value
-from minirl.batch.encoding import action_count
 from minirl.kernel.dictionary import KernelDictionary, admit, check_kernel
 from minirl.kernel.gptd import NOTHING, decorrelate
 from minirl.kernel.posterior import (
@@ -24,6 +23,7 @@ from minirl.kernel.posterior import (
 )
 from minirl.learning.control import epsilon_greedy
 from minirl.learning.driver import Log, check_budget, drive
+from minirl.learning.samples import action_count
 from minirl.learning.schedules import Clock, Schedule, rate
 from minirl.numerics.checks import check_integer, check_number
 from minirl.numerics.linear import Matrix, Vector, add_scaled, dot

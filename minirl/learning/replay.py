@@ -11,7 +11,13 @@ from minirl.learning.coverage import batch_constrained
 from minirl.learning.driver import DEFAULT_STEPS, Log, check_budget
 from minirl.learning.gradient import gradient_step
 from minirl.learning.prediction import policy_value
-from minirl.learning.samples import ActionCount, check_samples, encode_samples
+from minirl.learning.samples import (
+    ActionCount,
+    action_count,
+    check_action_counts,
+    check_samples,
+    encode_samples,
+)
 from minirl.learning.schedules import Rate, Schedule
 from minirl.learning.training import (
     Initial,
@@ -179,14 +185,9 @@ def _check_actions(
     samples: Sequence[Sample], model: Initial, n_actions: ActionCount | None
 ) -> tuple[list[Sample], Model, Available]:
     steps = check_samples(samples)
-    taken = 1 + max(sample.action for sample in steps)
-    model = as_model(model, n_actions if isinstance(n_actions, int) else taken)
-    count = model.n_actions if n_actions is None else n_actions
-    offered = partial(_check_count, count, model.n_actions)
-    for i, (s, a, _, _, _) in enumerate(steps):
-        check_integer(a, f"samples[{i}]: the action", 0, offered(s) - 1)
-    return steps, model, offered
-
-
-def _check_count(count: ActionCount, most: int, s: Any) -> int:
-    return check_integer(count(s) if callable(count) else count, "n_actions", 1, most)
+    if n_actions is None:
+        n_actions = as_model(model, 1 + max(x.action for x in steps)).n_actions
+    most = check_action_counts(steps, n_actions)
+    q = as_model(model, most)
+    check_integer(most, "n_actions", 1, q.n_actions)
+    return steps, q, partial(action_count, n_actions, most)

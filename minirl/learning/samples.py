@@ -25,6 +25,25 @@ def check_samples(samples: Any) -> list[Sample]:
     return checked
 
 
+def action_count(n_actions: ActionCount, most: int, s: State) -> int:
+    """Return how many of a model's `most` actions state s offers."""
+    return min(n_actions(s), most) if callable(n_actions) else most
+
+
+def check_action_counts(samples: list[Sample], n_actions: ActionCount) -> int:
+    """Refuse an action that its state doesn't offer. Return the most on offer."""
+    if callable(n_actions):
+        states = [sample.state for sample in samples]
+        states += [sample.next_state for sample in samples if not sample.done]
+        most = max(check_integer(n_actions(s), f"n_actions({s})", 1) for s in states)
+    else:
+        most = check_integer(n_actions, "n_actions", 1)
+    for i, (s, a, _, _, _) in enumerate(samples):
+        if a >= action_count(n_actions, most, s):
+            raise ValueError(f"samples[{i}]: state {s} has no action {a}")
+    return most
+
+
 def check_actions_tried(samples: list[Sample], n_actions: int) -> None:
     """Refuse samples from which an action is missing: its made-up value could win."""
     tried = {sample.action for sample in samples}

@@ -18,7 +18,14 @@ from minirl.learning.driver import DEFAULT_STEPS, Budget, Log, drive
 from minirl.learning.gradient import normalised
 from minirl.learning.resuming import go_on, is_result, resumed_model
 from minirl.learning.schedules import Clock, Rate, Schedule, default_alpha, rate
-from minirl.learning.watch import Extremes, check_bounded, check_centred, check_settled
+from minirl.learning.watch import (
+    Extremes,
+    check_bounded,
+    check_centred,
+    check_settled,
+    nearly_constant,
+)
+from minirl.numerics.errors import ConvergenceError
 from minirl.numerics.records import short_repr
 from minirl.planning.simulator import Simulator, State
 
@@ -122,8 +129,11 @@ def confirm(
     drive(frozen, Budget(0, DEFAULT_STEPS // 10, 1, set(), None))
     if traced:
         check_settled(steps, estimates, learned.errors[0])
-    if not model.inner:
-        check_centred(model.gradient(w, x, a) for x, a, _, _ in steps)
+    if steps and not model.inner:
+        xs = [model.gradient(w, x, a) for x, a, _, _ in steps]
+        always = set.intersection(*({i for i, _ in x} for x in xs))
+        if len(steady := nearly_constant(xs, always)) > 1:
+            check_centred(steady, ConvergenceError, "gradient steps")
 
 
 def as_model(model: Initial, n_actions: int = 1) -> Model:

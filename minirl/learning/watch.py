@@ -14,7 +14,7 @@ from minirl.numerics.tolerances import ROUNDING
 
 ABSURD = 100  # an estimate this many times any possible value has diverged
 UNSETTLED = 0.1  # values that are still off by this share are not returned
-STEADY = 0.2  # a feature that varies by less than this share is nearly constant
+STEADY = 0.25  # a feature that varies by less than this share is nearly constant
 
 
 def largest_return(reward: float, gamma: float, steps: float) -> float:
@@ -72,22 +72,29 @@ def check_settled(log: Log, estimates: Vector, first_error: float) -> None:
         )
 
 
-def check_centred(gradients: Iterable[Sparse]) -> None:
-    """Raise if two features are nearly constant, but one of them does vary.
+def nearly_constant(xs: Iterable[Sparse], among: set[int]) -> dict[int, set[float]]:
+    """Return the values that each of these features takes, if they are all close."""
+    taken: dict[int, set[float]] = {}
+    for x in xs if among else ():
+        for i, value in x:
+            if i in among:
+                taken.setdefault(i, set()).add(value)
+    return {
+        i: v for i, v in taken.items() if max(v) - min(v) < STEADY * max(map(abs, v))
+    }
 
-    Gradient steps can hardly tell them apart, and no test of the errors need show it.
-    """
-    rows = list(map(dict, gradients))
-    steady = []
-    for i in rows[0] if rows else ():
-        taken = [row.get(i, 0.0) for row in rows]
-        if max(taken) - min(taken) < STEADY * abs(taken[0]):
-            steady.append((i, min(taken), max(taken)))
-    for i, low, high in steady:
-        if len(steady) > 1 and high - low > ROUNDING * abs(high):
-            raise ConvergenceError(
+
+def check_centred(
+    steady: dict[int, set[float]], error: type[Exception], why: str
+) -> None:
+    """Refuse a nearly constant feature that does vary, such as a date."""
+    for i, values in sorted(steady.items()):
+        low, high = min(values), max(values)
+        if high - low > ROUNDING * abs(high):
+            raise error(
                 f"the feature of weight {i} only runs from {low:.12g} to {high:.12g}, "
-                "which makes learning very slow: centre it, or use lstd"
+                f"so {why} can't tell it from the others: centre it, by subtracting "
+                "a typical value from the input"
             )
 
 

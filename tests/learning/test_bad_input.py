@@ -133,7 +133,7 @@ def test_bad_exploration_is_refused():
     [
         ([], "samples is empty"),
         ([(0, 0, 1, 0, True), (0, 0, 1, 0)], r"samples\[1\].* 4 entries"),
-        ([(0, 2, 1, 0, True)], r"samples\[0\]: the action"),
+        ([(0, 2, 1, 0, True)], r"samples\[0\]: state 0 has no action 2"),
         ([(0, 0, 1, 0, "no")], r"samples\[0\]: done"),
     ],
 )
