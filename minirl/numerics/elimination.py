@@ -3,13 +3,23 @@
 import math
 from collections.abc import Callable
 from operator import truediv
+from typing import NamedTuple
 
 from minirl.numerics.checks import check_matrix, check_vector
-from minirl.numerics.linear import Matrix, Vector, add_scaled, dot, matvec
+from minirl.numerics.linear import Matrix, Vector, add_scaled, combination, dot, matvec
 from minirl.numerics.tolerances import RANK_TOLERANCE, SLACK
 
-Line = tuple[int, list[float]]  # a column of L or a row of U, after its pivot's place
 Solver = Callable[[Vector], tuple[list[float], float]]
+
+
+class Step(NamedTuple):
+    """A pivot, and where it stood among the rows and columns that were left."""
+
+    i: int
+    j: int
+    pivot: float
+    row: list[float]  # the rest of its row
+    multiples: list[float]  # the rest of its column, divided by the pivot
 
 
 def solve_linear(A: Matrix, b: Vector) -> list[float]:
@@ -45,80 +55,69 @@ def factor(A: Matrix, scales: Vector) -> tuple[Solver, Matrix]:
     equation and sets that unknown to 0; the null space lists only the other unknowns.
     """
     used = [i for i, scale in enumerate(scales) if scale]
-    L, U = eliminate([[A[i][j] / scales[i] / scales[j] for j in used] for i in used])
-    free = null_space(U, len(used)) if len(U) < len(used) else []
-    shorten = minimum_norm(free, null_space(L, len(used))) if free else list
+    steps = eliminate([[A[i][j] / scales[i] / scales[j] for j in used] for i in used])
+    free, shorten = (
+        minimum_norm(steps, len(used)) if len(steps) < len(used) else ([], list)
+    )
 
     def solve(b: Vector) -> tuple[list[float], float]:
-        x, missed = substitute(L, U, [b[i] / scales[i] for i in used])
+        x, missed = substitute(steps, [b[i] / scales[i] for i in used])
         found = {i: value / scales[i] for i, value in zip(used, shorten(x))}
         return [found.get(i, 0.0) for i in range(len(b))], missed
 
     return solve, free
 
 
-def eliminate(M: list[list[float]]) -> tuple[list[Line], list[Line]]:
-    """Use up M to find M = L U, with as many pivots as its numerical rank."""
-    left, L, U = list(range(len(M))), [], []
-    while left:
-        i, j = rook_pivot(M, left)
-        if abs(M[i][j]) > RANK_TOLERANCE:
-            multiples = [0.0] * len(M)
-            for k in left:
-                multiples[k] = M[k][j] and M[k][j] / M[i][j]
-                if multiples[k] and k != i:
-                    M[k] = add_scaled(M[k], -multiples[k], M[i])
-                    M[k][j] = 0.0
-            L.append((i, multiples))
-            U.append((j, M[i]))
-        left.remove(i)
-    return L, U
+def eliminate(M: list[list[float]]) -> list[Step]:
+    """Pivot on the largest entry (complete pivoting) until M holds only rounding.
+
+    Each step takes a row and a column out of M. The number of steps is M's rank.
+    """
+    steps, largest = [], [max(map(abs, row)) for row in M]
+    while M and max(largest) > RANK_TOLERANCE:
+        i = largest.index(max(largest))
+        j = list(map(abs, M[i])).index(largest.pop(i))
+        pivot, row = M[i].pop(j), M.pop(i)
+        multiples = [other.pop(j) / pivot for other in M]
+        for k, multiple in enumerate(multiples):
+            if multiple:
+                M[k] = add_scaled(M[k], -multiple, row)
+                largest[k] = max(map(abs, M[k]))
+        steps.append(Step(i, j, pivot, row, multiples))
+    return steps
 
 
-def rook_pivot(M: Matrix, rows: list[int]) -> tuple[int, int]:
-    """Move like a rook until an entry is the largest in its row and in its column."""
-    i = rows[0]
-    while True:
-        across = list(map(abs, M[i]))
-        j = across.index(max(across))
-        down = [abs(M[k][j]) for k in rows]
-        if not max(down) > across[j]:
-            return i, j
-        i = rows[down.index(max(down))]
-
-
-def substitute(L: list[Line], U: list[Line], b: Vector) -> tuple[list[float], float]:
-    """Solve L U x = b with the free unknowns at 0. Say how much of b is left over."""
-    targets, x = [], [0.0] * len(b)
-    for i, multiples in L:
-        targets.append(b[i])
-        b = add_scaled(b, -b[i], multiples)
-    for j, row in reversed(U):
-        x[j] = (targets.pop() - dot(row, x)) / row[j]
+def substitute(steps: list[Step], b: list[float]) -> tuple[list[float], float]:
+    """Use up b to solve M x = b, with the free unknowns at 0. Say what is left of b."""
+    targets, x = [], [0.0] * (len(b) - len(steps))
+    for step in steps:
+        targets.append(b.pop(step.i))
+        b = add_scaled(b, -targets[-1], step.multiples)
+    for step in reversed(steps):
+        x.insert(step.j, (targets.pop() - dot(step.row, x)) / step.pivot)
     return x, max(map(abs, b), default=0.0)
 
 
-def null_space(lines: list[Line], n: int) -> list[list[float]]:
-    """Return a basis of the vectors that are orthogonal to every line."""
-    spare = sorted(set(range(n)) - {j for j, _ in lines})
-    basis = [[float(i == j) for i in range(n)] for j in spare]
-    for x in basis:
-        for j, line in reversed(lines):
-            x[j] = -dot(line, x) / line[j]
-    return basis
+def minimum_norm(
+    steps: list[Step], n: int
+) -> tuple[Matrix, Callable[[Vector], Vector]]:
+    """Return M's null space, and a function that moves x along it into M's range.
 
-
-def minimum_norm(free: Matrix, relations: Matrix) -> Callable[[Vector], list[float]]:
-    """Return a function that moves x along `free` to be orthogonal to `relations`.
-
-    They span the null spaces of A and its transpose. In least squares, a relation is a
-    mix of features that is 0 on the data, and the weights end up as short as can be.
+    There x is orthogonal to the null space of the transpose. In least squares that
+    holds the mixes of features that are 0 on the data, so x is as short as can be.
     """
-    L, U = eliminate([matvec(free, relation) for relation in relations])
+    spare = range(n - len(steps))
+    free, relations = (
+        [[float(i == j) for i in spare] for j in spare] for _ in range(2)
+    )
+    for u, v in zip(free, relations):
+        for step in reversed(steps):
+            u.insert(step.j, -dot(step.row, u) / step.pivot)
+            v.insert(step.i, -dot(step.multiples, v))
+    overlaps = eliminate([matvec(free, v) for v in relations])
 
-    def shorten(x: Vector) -> list[float]:
-        for amount, direction in zip(substitute(L, U, matvec(relations, x))[0], free):
-            x = add_scaled(x, -amount, direction)
-        return list(x)
+    def shorten(x: Vector) -> Vector:
+        amounts, _ = substitute(overlaps, matvec(relations, x))
+        return add_scaled(x, -1.0, combination(amounts, free))
 
-    return shorten
+    return free, shorten
