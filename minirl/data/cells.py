@@ -3,8 +3,9 @@
 import math
 import re
 import unicodedata
-from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from typing import Any
 
 from minirl.data.table import Table
 
@@ -12,8 +13,12 @@ MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "?"}
 # These can be categories, so they mean "missing" only among numbers.
 NO_NUMBER = {"none", ".", "-", "--", "\u2013", "\u2014", "#div/0!", "#value!", "#num!"}
 GAPS = MISSING | NO_NUMBER
-TRUTH = {"true": 1.0, "t": 1.0, "yes": 1.0, "false": 0.0, "f": 0.0, "no": 0.0}
+TRUTH = {
+    **dict.fromkeys(["true", "t", "yes", "1"], 1.0),
+    **dict.fromkeys(["false", "f", "no", "0"], 0.0),
+}
 CURRENCY = "[$€£¥₹]"
+WHOLE = re.compile(r"(-?\d+)\.0+")
 
 
 def _pattern(decimal: str, thousands: str) -> re.Pattern[str]:
@@ -51,11 +56,6 @@ def parse_number(cell: str, decimal: str) -> float | None:
     plain = re.sub(rf"[^-\deE%{decimal}]", "", re.sub("[\u2212(]", "-", cell))
     number = float(plain.replace(decimal, ".").replace("%", "e-2"))
     return number if math.isfinite(number) else None
-
-
-def parse_truth(cell: str, decimal: str = ".") -> float | None:
-    """Return 1 for true, T, yes or 1, and 0 for their opposites."""
-    return {**TRUTH, "1": 1.0, "0": 0.0}.get(meaning(cell))
 
 
 def plain_numbers(cells: Collection[str], decimal: str = ".") -> list[float] | None:
@@ -98,38 +98,44 @@ def read_numbers(
     table: Table,
     j: int,
     decimal: str,
-    parse: Callable[[str, str], float | None] = parse_number,
     gaps: Collection[str] = (),
-) -> list[float]:
-    """Return column j as floats. Other cells are NaN, and faults unless in `gaps`."""
-    cells = table.columns[j]
-    given = [cell for cell in cells if cell not in gaps] if gaps else cells
-    if parse is not parse_truth and (plain := plain_numbers(given, decimal)):
-        numbers = iter(plain)
-        return [math.nan if cell in gaps else next(numbers) for cell in cells]
-    found = {
-        c: math.nan if c in gaps else parse(c, decimal) for c in dict.fromkeys(cells)
-    }
-    bad = table.rows_by_cell(j, [cell for cell in found if found[cell] is None])
-    problems: dict[str, list[int]] = defaultdict(list)
-    for cell, rows in bad.items():
-        problems[_why_not(cell, decimal, parse is parse_truth)] += rows
-    for problem, rows in problems.items():
-        table.fault(sorted(rows), j, problem)
-    signs = set(re.findall(CURRENCY, "".join(found)))
+    parse: Callable[[str, str], float | None] = parse_number,
+) -> list[Any]:
+    """Return column j as floats, with None for `gaps`. Any other cell is a fault."""
+    cells = [cell for cell in dict.fromkeys(table.columns[j]) if cell not in gaps]
+    numbers = plain_numbers(cells, decimal) or (parse(c, decimal) for c in cells)
+    signs = set(re.findall(CURRENCY, "".join(cells)))
     if len(signs) > 1:
         table.fault([0], j, f"the column mixes {' and '.join(sorted(signs))}")
-    return [math.nan if (x := found[cell]) is None else x for cell in cells]
+
+    def why_not(cell: str) -> str:
+        if any(parse_number(cell, mark) is not None for mark in SPELLINGS):
+            return f"does not use {decimal!r} as its decimal mark"
+        return "is not a finite number"
+
+    return _looked_up(table, j, dict(zip(cells, numbers)), why_not)
 
 
-def _why_not(cell: str, decimal: str, truth: bool) -> str:
-    if cell.casefold() in MISSING:
-        return "the value is missing" + (f" ({cell!r})" if cell else "")
-    if truth:
-        return f"{cell[:40]!r} is not true or false"
-    if any(parse_number(cell, mark) is not None for mark in SPELLINGS):
-        return f"{cell!r} does not use {decimal!r} as its decimal mark"
-    return f"{cell[:40]!r} is not a finite number"
+def read_truths(
+    table: Table, j: int, gaps: Collection[str] = (), words: Mapping[str, float] = TRUTH
+) -> list[Any]:
+    """Return column j as 1 and 0, with None for `gaps`. Any other cell is a fault."""
+    cells = [cell for cell in dict.fromkeys(table.columns[j]) if cell not in gaps]
+    found = {cell: words.get(meaning(cell)) for cell in cells}
+    return _looked_up(table, j, found, lambda _: "is not true or false")
+
+
+def _looked_up(
+    table: Table, j: int, found: dict[str, Any], why_not: Callable[[str], str]
+) -> list[Any]:
+    """Give each cell its value. One whose value is None is a fault, and becomes NaN."""
+    bad = [cell for cell, value in found.items() if value is None]
+    for cell, rows in table.rows_by_cell(j, bad).items():
+        if cell.casefold() in MISSING:
+            table.fault(rows, j, "the value is missing" + f" ({cell!r})" * bool(cell))
+        else:
+            table.fault(rows, j, f"{cell[:40]!r} {why_not(cell)}")
+    return list(map((found | dict.fromkeys(bad, math.nan)).get, table.columns[j]))
 
 
 def meaning(cell: str) -> str:
@@ -140,7 +146,7 @@ def meaning(cell: str) -> str:
         ('not sure', '1')
     """
     plain = " ".join(unicodedata.normalize("NFC", cell).casefold().split())
-    whole = re.fullmatch(r"(-?\d+)\.0+", plain)
+    whole = WHOLE.fullmatch(plain)
     return whole[1] if whole else plain
 
 
@@ -163,4 +169,4 @@ def respell(
     first: dict[str, str] = {}
     ranked = dict.fromkeys([*preferred, *dict(Counter(cells).most_common())])
     spelling = {cell: first.setdefault(key(cell), cell) for cell in ranked}
-    return [spelling[cell] for cell in cells]
+    return list(map(spelling.__getitem__, cells))

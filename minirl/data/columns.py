@@ -1,25 +1,34 @@
-"""What a column holds, judged by its own name and cells: never by the target."""
+"""A column's kind and values, judged by its own name and cells: never by the target."""
 
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
+from typing import Any
 
 from minirl.data.cells import (
     GAPS,
     MISSING,
     TRUTH,
     category_of,
+    decimal_mark,
     is_gap,
     is_number,
     meaning,
     plain_numbers,
+    read_numbers,
+    read_truths,
+    respell,
 )
+from minirl.data.inputs import Input
+from minirl.data.table import Table
 
 NUMBER, TRUTH_VALUE, CATEGORY = "number", "truth", "category"
+USABLE = NUMBER, TRUTH_VALUE, CATEGORY
 # The other kinds are the reasons for leaving a column out.
 EMPTY, CONSTANT, DATES, NAMES = "empty", "one value", "dates", "names or free text"
 MOST_CATEGORIES = 100
 TOO_MANY, ROW_NUMBERS = f"over {MOST_CATEGORIES} categories", "row numbers or IDs"
+SPARSE = "too many missing values"
 
 FEW = 12  # values, of which some are words, are a scale such as 0, 1, 2, 3+
 LONG = 20  # so many measurements hardly ever fill half of their range without a tie
@@ -35,6 +44,9 @@ DAY = (
 TIME = r"\d\d?:\d\d(:\d\d([.,]\d+)?)? ?([ap]m|z|utc|[-+]\d\d:?\d\d)?"
 DATE = re.compile(rf"({DAY})([t, ]+{TIME})?|{TIME}|\d{{8}}t\d{{6}}", re.IGNORECASE)
 ID = re.compile(r"(?i:(^|[\W_])id$|^id[\W_]|^row.?(names?|num(ber)?)$)|[a-z]I[dD]$")
+
+Kinds = dict[int, str]
+Columns = dict[int, list[Any]]  # numbers or categories, with None for a missing value
 
 
 def kind_of(cells: Sequence[str], missing: Collection[str] = ()) -> str:
@@ -53,21 +65,13 @@ def kind_of(cells: Sequence[str], missing: Collection[str] = ()) -> str:
         del counts[cell]
     if not counts:
         return EMPTY
-    if plain_numbers(counts):
+    if plain_numbers(counts) or _mostly_numbers(counts):
         return NUMBER
-    words = {c: n for c, n in counts.items() if not is_number(c) and not is_gap(c)}
-    numbers = sum(n for c, n in counts.items() if c not in words and not is_gap(c))
-    if numbers > sum(words.values()):
-        meant = all(n > 1 or (c.isalpha() and len(c) > 1) for c, n in words.items())
-        scale = words and meant and len(counts) <= min(FEW, counts.total() / 2)
-        codes = len(words) > max(3, counts.total() / 10)
-        if not scale and not codes:
-            return NUMBER
-    values = set(map(category_of, counts))
-    if set(map(meaning, counts)) <= {*TRUTH, "0", "1"}:
+    if all(meaning(cell) in TRUTH for cell in counts):
         return TRUTH_VALUE
     if 2 * sum(n for c, n in counts.items() if DATE.fullmatch(c)) > counts.total():
         return DATES
+    values = set(map(category_of, counts))
     if len(values) == 1:
         return CONSTANT
     if 2 * len(values) > counts.total():
@@ -75,10 +79,18 @@ def kind_of(cells: Sequence[str], missing: Collection[str] = ()) -> str:
     return CATEGORY if len(values) <= MOST_CATEGORIES else TOO_MANY
 
 
+def _mostly_numbers(counts: Counter[str]) -> bool:
+    """Say whether any words among the numbers are slips, and not a scale or codes."""
+    given = {cell: n for cell, n in counts.items() if not is_gap(cell)}
+    words = {cell: n for cell, n in given.items() if not is_number(cell)}
+    meant = all(n > 1 or (c.isalpha() and len(c) > 1) for c, n in words.items())
+    scale = words and meant and len(counts) <= min(FEW, counts.total() / 2)
+    codes = len(words) > max(3, counts.total() / 10)
+    return sum(given.values()) > 2 * sum(words.values()) and not scale and not codes
+
+
 def gaps_in(cells: Collection[str], kind: str, missing: Collection[str]) -> set[str]:
     """Return the cells that stand for a missing value in a column of this kind."""
-    if kind == NUMBER and not missing and plain_numbers(cells):
-        return set()
     codes, usual = set(map(meaning, missing)), GAPS if kind == NUMBER else MISSING
     return {
         c
@@ -98,7 +110,7 @@ def is_identifier(name: str, values: Sequence[float]) -> bool:
     return whole and len(set(values)) > 2  # with two, it may answer "has an ID?"
 
 
-def counts_rows(values: Sequence[float]) -> bool:
+def counts_rows(values: Sequence[float], fewest: int = 5) -> bool:
     """Say whether the values number the rows, in any order. Years don't count.
 
     Examples:
@@ -106,9 +118,50 @@ def counts_rows(values: Sequence[float]) -> bool:
         (True, False)
     """
     n = len(values)
-    if n < 5 or any(x % 1 for x in values) or len(set(values)) < n:
+    if n < fewest or any(x % 1 for x in values) or len(set(values)) < n:
         return False
     low, high = min(values), max(values)
     if low in YEARS and high in YEARS:
         return False
     return high - low < 2 * n if n >= LONG else low in (0, 1) and high - low == n - 1
+
+
+def read_columns(
+    table: Table, kinds: Kinds, decimal: str | None, missing: Sequence[str]
+) -> tuple[Columns, str]:
+    """Return the columns of a usable kind, and the decimal mark of their numbers."""
+    mark = decimal_mark(table, [j for j in kinds if kinds[j] == NUMBER], decimal)
+    usable = [j for j in kinds if kinds[j] in USABLE]
+    return {j: _read_column(table, j, kinds[j], mark, missing) for j in usable}, mark
+
+
+def _read_column(
+    table: Table, j: int, kind: str, decimal: str, missing: Sequence[str]
+) -> list[Any]:
+    cells = table.columns[j]
+    if kind == NUMBER and not missing and (plain := plain_numbers(cells, decimal)):
+        return plain
+    gaps = gaps_in(cells, kind, missing)
+    if kind == NUMBER:
+        return read_numbers(table, j, decimal, gaps)
+    if kind == TRUTH_VALUE:
+        return read_truths(table, j, gaps)
+    names = respell(cells, key=category_of)
+    return [None if cell in gaps else name for cell, name in zip(cells, names)]
+
+
+def missing_rows(column: list[Any]) -> set[int]:
+    """Return the places of a column's missing values."""
+    return {i for i, x in enumerate(column) if x is None} if None in column else set()
+
+
+def without(rows: set[int], column: list[Any]) -> list[Any]:
+    """Return a column less these rows."""
+    return [x for i, x in enumerate(column) if i not in rows] if rows else column
+
+
+def encode(x: Input, column: list[Any]) -> list[Any]:
+    """Return an input's values, given those of its column."""
+    if x.category is None:
+        return column
+    return [1.0 if value == x.category else 0.0 for value in column]

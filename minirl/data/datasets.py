@@ -7,10 +7,13 @@ from typing import Any, Self
 
 from minirl.data.cells import (
     MISSING,
+    TRUTH,
     decimal_mark,
     is_number,
-    parse_truth,
+    meaning,
+    plain_numbers,
     read_numbers,
+    read_truths,
     respell,
 )
 from minirl.data.columns import TRUTH_VALUE, kind_of
@@ -140,7 +143,7 @@ def _dataset(
     y = _read_labels(table, output) if labels else read_numbers(table, output, mark)
     table.check()
     names = [table.names[j] for j in inputs]
-    return Dataset(transpose(columns), list(y), names, table.names[output])
+    return Dataset(transpose(columns), y, names, table.names[output])
 
 
 def choose_columns(
@@ -170,11 +173,13 @@ def split_names(table: Table, names: Sequence[str]) -> list[str]:
 def _read_input(table: Table, j: int, decimal: str) -> list[float]:
     """Read a column of numbers, or one of true and false as 1 and 0."""
     cells = table.columns[j]
+    if plain := plain_numbers(cells, decimal):
+        return plain
     if kind_of(cells) == TRUTH_VALUE:
-        return read_numbers(table, j, decimal, parse_truth)
+        return read_truths(table, j)
     if any(map(is_number, cells)):
         return read_numbers(table, j, decimal)
-    text = [c for c in cells if c.casefold() not in MISSING and parse_truth(c) is None]
+    text = [c for c in cells if c.casefold() not in MISSING and meaning(c) not in TRUTH]
     found = f"text, such as {text[0][:40]!r}" if text else "nothing"
     table.fault([0], j, f"the column holds {found}: ignore it, or use read_table")
     return []

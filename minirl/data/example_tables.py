@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterable, Mapping
 from typing import Any
 
 from minirl.concepts.conjunctions import LABELS, Example, check_label
+from minirl.data.columns import counts_rows
 from minirl.data.layout import parse_table, read_text
 from minirl.data.table import refuse
 from minirl.numerics.checks import check_list
@@ -50,7 +51,7 @@ def examples_from_table(
         if name not in columns:
             raise ValueError(f"there is no column {name!r}, only {list(columns)}")
     labels = [check_label(y, f"row {i}") for i, y in enumerate(columns[target], 1)]
-    if _counts_rows(columns[first]) and first not in values:
+    if _numbers_examples(columns[first]) and first not in values:
         ignore.append(first)
     attributes, kept = {}, {}
     for name in [name for name in columns if name != target and name not in ignore]:
@@ -95,7 +96,9 @@ def _columns(rows: list[list[Any]]) -> dict[str, list[Any]]:
     return {name: list(column) for name, column in zip(header, zip(*body))}
 
 
-def _counts_rows(column: list[Any]) -> bool:
-    stem, first = str(column[0])[:-1], int(str(column[0]).endswith("1"))
-    counted = [f"{stem}{first + i}" for i in range(len(column))]
-    return len(column) > 2 and list(map(str, column)) == counted
+def _numbers_examples(column: list[Any]) -> bool:
+    """Tables are short here, so three rows can be a count, but only if in order."""
+    stem = str(column[0]).rstrip("0123456789")
+    tails = [str(value).removeprefix(stem) for value in column]
+    numbers = list(map(int, tails)) if all(map(str.isdecimal, tails)) else []
+    return numbers == sorted(numbers) and counts_rows(numbers, fewest=3)

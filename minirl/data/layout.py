@@ -4,11 +4,12 @@ import csv
 import io
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import islice, zip_longest
 from os import PathLike
 from pathlib import Path
+from statistics import mode
 from typing import NamedTuple
 
 from minirl.data.cells import is_gap, is_number, parse_number
@@ -56,44 +57,26 @@ def parse_table(
         (['x', 'y'], [('1,5',), ('2',)], [4])
     """
     separator, first = _find_header(text, source, wanted, narrowest)
-    try:
-        rows = [row for row in _rows(text, separator) if row.line > first.line]
-    except csv.Error as error:
-        raise ValueError(f"{source}, {error}") from None
-    # Files that were joined repeat the header, but a row of numbers may just recur.
-    wordy = not any(map(is_number, first.cells))
-    others = [row for row in rows if row.cells != first.cells] if wordy else rows
-    has_header = _is_header(first, others, source, wanted)
-    if has_header:
-        header, rows = [" ".join(name.split()) for name in first.cells], others
-    else:
-        rows = [first, *rows]
-        header = unnamed(Counter(len(row.cells) for row in rows).most_common(1)[0][0])
-    if not rows:
-        raise ValueError(f"{source} has no rows below its header (line {first.line})")
+    names, rows = _header_and_rows(text, separator, first, source, wanted)
+    header = names or unnamed(_usual_width(rows))
+    place = f"{source}, line {first.line}"
     if all(len(row.cells) > len(header) for row in rows):
-        header = _with_row_labels(header, rows, text, f"{source}, line {first.line}")
-    faults = [f"{source}, {fault}" for fault in _long_rows(rows, len(header))]
-    if _ends_in_totals(rows):
-        faults.append(f"{source}, line {rows.pop().line} is a row of totals: remove it")
-    fitting = [row for row in rows if len(row.cells) <= len(header)]
-    if not fitting:
-        refuse(faults)
-    cells = zip_longest(header, *[row.cells for row in fitting], fillvalue="")
+        header = _with_row_labels(header, rows, text, place)
+    reach = sum(map(bool, header[: max(row.written for row in rows)]))
+    rows, faults = _fitting(rows, len(header), source)
+    cells = zip_longest(header, *[row.cells for row in rows], fillvalue="")
     columns: list[Sequence[str]] = [column[1:] for column in cells]
-    if naming := [
-        f"{source}, line {first.line}: {f}" for f in _naming(header, columns)
-    ]:
+    if naming := [f"{place}: {fault}" for fault in _naming(header, columns)]:
         refuse(naming + faults)
     return Table(
         source,
         separator,
         [name for name in header if name],
         [column for name, column in zip(header, columns) if name],
-        [row.line for row in fitting],
+        [row.line for row in rows],
         () if header[0] else columns[0],
-        has_header,
-        sum(map(bool, header[: max(row.written for row in rows)])),
+        bool(names),
+        reach,
         faults,
     )
 
@@ -101,6 +84,29 @@ def parse_table(
 def unnamed(width: int) -> list[str]:
     """Return the names that R gives to the columns of a file without a header."""
     return [f"V{j + 1}" for j in range(width)]
+
+
+def _header_and_rows(
+    text: str, separator: str, first: Row, source: str, wanted: Sequence[str]
+) -> tuple[list[str], list[Row]]:
+    """Return the names in the first row, or none if it is data, and the data's rows."""
+    try:
+        rows = [row for row in _rows(text, separator) if row.line > first.line]
+    except csv.Error as error:
+        raise ValueError(f"{source}, {error}") from None
+    # Files that were joined repeat the header, but a row of numbers may just recur.
+    wordy = not any(map(is_number, first.cells))
+    others = [row for row in rows if row.cells != first.cells] if wordy else rows
+    if not _is_header(first, others, source, wanted):
+        return [], [first, *rows]
+    if not others:
+        raise ValueError(f"{source} has no rows below its header (line {first.line})")
+    return [" ".join(name.split()) for name in first.cells], others
+
+
+def _usual_width(rows: Iterable[Row]) -> int:
+    """Return the commonest number of cells. A tie goes to the one that comes first."""
+    return mode([len(row.cells) for row in rows] or [0])
 
 
 def _is_header(first: Row, rows: list[Row], source: str, wanted: Sequence[str]) -> bool:
@@ -150,20 +156,26 @@ def _with_row_labels(
     )
 
 
-def _long_rows(rows: list[Row], width: int) -> Iterator[str]:
+def _fitting(rows: list[Row], width: int, source: str) -> tuple[list[Row], list[str]]:
+    """Return the rows that belong in the table, and a fault for those that don't."""
     too_long = defaultdict(list)
     for row in rows:
         if len(row.cells) > width:
             too_long[len(row.cells)].append(row.line)
-    for count, (line, *others) in too_long.items():
-        yield f"line {line} has {count} cells, but there are {width} columns" + also(
-            others
-        )
-
-
-def _ends_in_totals(rows: list[Row]) -> bool:
-    last = rows[-1].cells[0]
-    return fold(last) in TOTALS and all(row.cells[0] != last for row in rows[:-1])
+    faults = [
+        f"{source}, line {line} has {count} cells, but there are {width} columns"
+        + also(others)
+        for count, (line, *others) in too_long.items()
+    ]
+    *above, last = rows
+    label = last.cells[0]
+    if fold(label) in TOTALS and all(row.cells[0] != label for row in above):
+        faults.append(f"{source}, line {last.line} is a row of totals: remove it")
+        rows = above
+    fitting = [row for row in rows if len(row.cells) <= width]
+    if not fitting:
+        refuse(faults)
+    return fitting, faults
 
 
 def _naming(header: list[str], columns: list[Sequence[str]]) -> Iterator[str]:
@@ -218,8 +230,7 @@ def _find_header(
         head: list[Row] = []
         with suppress(csv.Error):  # reported later, if this is the separator
             head.extend(islice(_rows(text, separator), HEAD))
-        widths = Counter(len(row.cells) for row in reversed(head))
-        width, begun = widths.most_common(1)[0][0] if head else 0, False
+        width, begun = _usual_width(reversed(head)), False
         longest = max((row.written for row in head[1:]), default=width)
         for row in head:
             # Once the table has begun, a row with a number in it is data.

@@ -2,17 +2,16 @@
 
 import csv
 import io
-from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from minirl.data.cells import category_of, decimal_mark, is_number, respell
-from minirl.data.columns import CATEGORY, NUMBER
+from minirl.data.cells import category_of, is_number, plain_numbers, respell
+from minirl.data.columns import CATEGORY, encode, missing_rows, read_columns, without
 from minirl.data.layout import File, parse_table, read_text, unnamed
-from minirl.data.preparation import encode, read_column
 from minirl.data.solved_table import SolvedTable
 from minirl.data.table import Table, fold, refuse, shortened
 from minirl.data.table_model import TableModel
+from minirl.numerics.linear import transpose
 
 FORMULA = tuple("=+-@")  # a spreadsheet runs a cell that starts with one of these
 
@@ -39,14 +38,18 @@ class Predictions:
         Text that a spreadsheet would run as a formula gets an apostrophe in front.
         """
         table, text = self.table, io.StringIO()
-        columns = [[name, *cells] for name, cells in zip(table.names, table.columns)]
-        labels = [["", *table.row_labels]] if table.row_labels else []
-        last = [self.name, *map(self._cell, self.values)]
-        separator = (
-            "," if table.separator == " " or not columns[1:] else table.separator
-        )
+        names = [*table.names, self.name]
+        columns = [*table.columns, list(map(self._cell, self.values))]
+        if table.row_labels:
+            names, columns = ["", *names], [table.row_labels, *columns]
+        # One column shows no separator, and spaces would hide an empty prediction.
+        is_own = table.separator != " " and len(table.names) > 1
+        separator = table.separator if is_own else ","
         writer = csv.writer(text, delimiter=separator, lineterminator="\n")
-        writer.writerows(zip(*[map(_inert, c) for c in [*labels, *columns, last]]))
+        writer.writerow(map(_inert, names))
+        writer.writerows(
+            zip(*[c if plain_numbers(c) else map(_inert, c) for c in columns])
+        )
         return text.getvalue()
 
     def _cell(self, value: object) -> str:
@@ -99,23 +102,18 @@ def predict_csv(
     wanted = [x.column for x in model.inputs]
     table = _renamed(parse_table(text, str(path), wanted, min(len(used), 2)), model)
     places = dict(zip(used, table.find(used)))
-    numeric = [j for name, j in places.items() if used[name] == NUMBER]
-    mark, codes = decimal_mark(table, numeric, decimal), model.reading.missing_codes
-    columns = {
-        c: read_column(table, j, used[c], mark, codes) for c, j in places.items()
-    }
-    if max(places.values(), default=0) >= table.reach:
+    kinds = {j: used[name] for name, j in places.items()}
+    read, mark = read_columns(table, kinds, decimal, model.reading.missing_codes)
+    if max(kinds, default=0) >= table.reach:
         table.faults.append(f"{path}: no row has as many cells as the header")
     table.check()
-    notes = []
+    columns, notes = {name: read[j] for name, j in places.items()}, []
     for name, j in places.items():
-        if gaps := [i for i, value in enumerate(columns[name]) if value is None]:
-            notes.append(
-                table.remark(gaps, j, "no prediction, as the value is missing")
-            )
+        if gaps := sorted(missing_rows(read[j])):
+            notes += [table.remark(gaps, j, "no prediction, as the value is missing")]
         if used[name] == CATEGORY:
             known = model.reading.categories[name]
-            columns[name], remarks = _match(table, j, columns[name], known)
+            columns[name], remarks = _match(table, j, read[j], known)
             notes += remarks
     values = _predictions(model, columns, len(table.lines))
     name = _heading(f"predicted_{model.target}", table)
@@ -157,13 +155,13 @@ def _match(
 
 
 def _predictions(model: TableModel, columns: dict[str, list[Any]], n: int) -> list[Any]:
-    gaps = {i for c in columns.values() for i, value in enumerate(c) if value is None}
+    gaps = set[int]().union(*map(missing_rows, columns.values()))
     used, zeros = set(model.used()), [0.0] * n
     inputs = [
         encode(x, columns[x.column]) if k in used else zeros
         for k, x in enumerate(model.inputs)
     ]
-    rows: Sequence[Any] = [x for i, x in enumerate(zip(*inputs)) if i not in gaps]
+    rows = without(gaps, transpose(inputs))
     answers = iter(model.fit.predict(rows) if rows else [])
     return [None if i in gaps else next(answers) for i in range(n)]
 

@@ -2,16 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from math import isnan
-from typing import Any
 
 from minirl.data.cells import (
     category_of,
-    decimal_mark,
     is_number,
-    parse_truth,
-    read_numbers,
-    respell,
 )
 from minirl.data.columns import (
     CATEGORY,
@@ -19,11 +13,19 @@ from minirl.data.columns import (
     MOST_CATEGORIES,
     NUMBER,
     ROW_NUMBERS,
+    SPARSE,
     TRUTH_VALUE,
+    USABLE,
+    Columns,
+    Kinds,
     counts_rows,
+    encode,
     gaps_in,
     is_identifier,
     kind_of,
+    missing_rows,
+    read_columns,
+    without,
 )
 from minirl.data.datasets import Dataset, choose_columns, split_names
 from minirl.data.inputs import Input, Reading, blamed
@@ -31,12 +33,10 @@ from minirl.data.layout import File, parse_table, read_text
 from minirl.data.table import Table, few, listing, refuse
 from minirl.numerics.linear import transpose
 
-USABLE = NUMBER, TRUTH_VALUE, CATEGORY
-SPARSE = "too many missing values"
 GAPPY = 0.2  # a column that lacks less than this share is worth more than its rows
 MOST_INDICATORS = 20_000_000  # rows times categories: the lasso needs gigabytes there
 
-Columns = dict[int, list[Any]]  # numbers or categories, with None for a missing value
+Gaps = dict[int, set[int]]  # the rows that lack a value
 
 
 def read_table(
@@ -75,72 +75,30 @@ def read_table(
         Left out (row numbers or IDs): id
         Left out 1 row with a missing value: view (1)
     """
-    table = parse_table(read_text(path, encoding), str(path), [target])
-    output, candidates = choose_columns(table, target, ignore)
-    kept = table.find(split_names(table, keep))
+    whole = parse_table(read_text(path, encoding), str(path), [target])
+    output, candidates = choose_columns(whole, target, ignore)
+    kept = whole.find(split_names(whole, keep))
     codes = [missing] if isinstance(missing, str) else list(map(str, missing))
-    kinds = {output: CATEGORY if labels else _target_kind(table, output, codes)}
-    table, untargeted = _with_target(table, output, kinds[output], codes)
+    kinds = {output: CATEGORY if labels else _target_kind(whole, output, codes)}
+    table = _with_target(whole, output, kinds[output], codes)
     kinds |= {j: _input_kind(table, j, codes, j in kept) for j in candidates}
-    mark = decimal_mark(table, [j for j in kinds if kinds[j] == NUMBER], decimal)
-    usable = [j for j in kinds if kinds[j] in USABLE]
-    columns = {j: read_column(table, j, kinds[j], mark, codes) for j in usable}
+    columns, _ = read_columns(table, kinds, decimal, codes)
     table.check()
 
     y = columns.pop(output)
-    reasons = {j: kinds[j] for j in candidates if j not in columns}
-    numeric = [j for j in columns if kinds[j] == NUMBER and j not in kept]
-    reasons |= dict.fromkeys(_row_numbers(table, columns, numeric), ROW_NUMBERS)
-    gaps = {j: _gaps(column) for j, column in columns.items() if j not in reasons}
-    reasons |= dict.fromkeys(_too_sparse(table, gaps, kept), SPARSE)
-    gaps = {j: rows for j, rows in gaps.items() if j not in reasons}
-    complete = sorted(set(range(len(y))).difference(*gaps.values()))
-    columns = {j: [columns[j][i] for i in complete] for j in gaps}
+    gaps = {j: missing_rows(column) for j, column in columns.items()}
+    kinds |= _left_out(table, columns, kinds, gaps, kept)
+    gaps = {j: rows for j, rows in gaps.items() if kinds[j] in USABLE}
+    lost = set[int]().union(*gaps.values())
+    y, columns = without(lost, y), {j: without(lost, columns[j]) for j in gaps}
     levels = {j: _levels(columns[j]) for j in columns if kinds[j] == CATEGORY}
-    reasons |= {j: CONSTANT for j in levels if len(levels[j]) == 1}
-    used = [j for j in columns if j not in reasons]
+    kinds |= {j: CONSTANT for j in levels if len(levels[j]) == 1}
 
-    names = table.names
-    counts = {names[output]: untargeted} | {names[j]: len(gaps[j]) for j in gaps}
-    labelled = {"the first column": "row labels"} if any(table.row_labels) else {}
-    reading = Reading(
-        0 if table.has_header else len(names),
-        codes,
-        {names[j]: levels[j] for j in used if j in levels},
-        [names[j] for j in [*used, output] if kinds[j] == TRUTH_VALUE],
-        labelled | {names[j]: reasons[j] for j in sorted(reasons)},
-        untargeted + len(y) - len(complete),
-        {name: count for name, count in counts.items() if count},
-    )
-    pairs = [(j, x) for j in used for x in _inputs(names[j], kinds[j], levels.get(j))]
-    inputs = [x for _, x in pairs]
-    _check_size(table.source, inputs, len(complete), reading)
-    X = transpose([encode(x, columns[j]) for j, x in pairs])
-    y = [y[i] for i in complete]
-    return Dataset(X, y, [x.name for x in inputs], names[output], inputs, reading)
-
-
-def read_column(
-    table: Table, j: int, kind: str, decimal: str, missing: Sequence[str]
-) -> list[Any]:
-    """Return a column's numbers or categories, with None for each missing value."""
-    cells = table.columns[j]
-    gaps = gaps_in(cells, kind, missing)
-    if kind == CATEGORY:
-        names = respell(cells, key=category_of)
-        return [None if cell in gaps else name for cell, name in zip(cells, names)]
-    if kind == TRUTH_VALUE:
-        numbers = read_numbers(table, j, decimal, parse_truth, gaps)
-    else:
-        numbers = read_numbers(table, j, decimal, gaps=gaps)
-    return [None if isnan(x) else x for x in numbers] if gaps else numbers
-
-
-def encode(x: Input, column: list[Any]) -> list[Any]:
-    """Return an input's values, given those of its column."""
-    if x.category is None:
-        return column
-    return [1.0 if value == x.category else 0.0 for value in column]
+    counts = {output: len(whole.lines) - len(table.lines)}
+    counts |= {j: len(rows) for j, rows in gaps.items()}
+    reading = _reading(table, kinds, levels, codes, counts, len(whole.lines) - len(y))
+    X, inputs = _encoded(table, columns, kinds, reading, len(y))
+    return Dataset(X, y, [x.name for x in inputs], table.names[output], inputs, reading)
 
 
 def _target_kind(table: Table, j: int, missing: Sequence[str]) -> str:
@@ -156,19 +114,16 @@ def _target_kind(table: Table, j: int, missing: Sequence[str]) -> str:
     return NUMBER
 
 
-def _with_target(
-    table: Table, j: int, kind: str, missing: Sequence[str]
-) -> tuple[Table, int]:
-    """Return the rows that have a target, and the number that don't."""
+def _with_target(table: Table, j: int, kind: str, missing: Sequence[str]) -> Table:
+    """Return the rows that have a target."""
     gaps = gaps_in(table.columns[j], kind, missing)
     if not gaps:
-        return table, 0
+        return table
     rows = [i for i, cell in enumerate(table.columns[j]) if cell not in gaps]
     if not rows:
         refuse([f"{table.source}: column {table.names[j]!r} is empty", *table.faults])
     columns: list[Sequence[str]] = [[c[i] for i in rows] for c in table.columns]
-    lines = [table.lines[i] for i in rows]
-    return replace(table, columns=columns, lines=lines), len(table.lines) - len(rows)
+    return replace(table, columns=columns, lines=[table.lines[i] for i in rows])
 
 
 def _input_kind(table: Table, j: int, missing: Sequence[str], kept: bool) -> str:
@@ -181,22 +136,23 @@ def _input_kind(table: Table, j: int, missing: Sequence[str], kept: bool) -> str
     return CATEGORY
 
 
-def _row_numbers(table: Table, columns: Columns, numeric: list[int]) -> list[int]:
-    """A count that is the only input stays, as in a series x = 1, 2, 3, ..."""
-    given = {j: [x for x in columns[j] if x is not None] for j in numeric}
-    return [
-        j
-        for j, values in given.items()
-        if is_identifier(table.names[j], values)
-        or (len(columns) > 1 and counts_rows(values))
-    ]
+def _left_out(
+    table: Table, columns: Columns, kinds: Kinds, gaps: Gaps, kept: list[int]
+) -> Kinds:
+    """Return the reason for each column that numbers the rows, or lacks too many."""
+    reasons = {}
+    for j in columns:
+        if kinds[j] == NUMBER and j not in kept:
+            values = without(gaps[j], columns[j])
+            # A count that is the only input stays, as in a series x = 1, 2, 3, ...
+            counts = len(columns) > 1 and counts_rows(values)
+            if counts or is_identifier(table.names[j], values):
+                reasons[j] = ROW_NUMBERS
+    rest = {j: rows for j, rows in gaps.items() if j not in reasons}
+    return reasons | dict.fromkeys(_too_sparse(table, rest, kept), SPARSE)
 
 
-def _gaps(column: list[Any]) -> set[int]:
-    return {i for i, value in enumerate(column) if value is None}
-
-
-def _too_sparse(table: Table, gaps: dict[int, set[int]], kept: list[int]) -> list[int]:
+def _too_sparse(table: Table, gaps: Gaps, kept: list[int]) -> list[int]:
     """Return the emptiest columns, as many as must go for half of the rows to stay."""
     n = len(table.lines)
     rest = sorted(gaps.keys() - kept, key=lambda j: (len(gaps[j]), table.names[j]))
@@ -219,11 +175,41 @@ def _levels(column: list[str]) -> list[str]:
     return sorted(set(column), key=category_of)
 
 
-def _inputs(name: str, kind: str, levels: list[str] | None) -> list[Input]:
-    if levels is None:
-        return [Input(name, kind)]
-    # Of two categories, one says all that there is to say.
-    return [Input(name, kind, level) for level in levels[len(levels) == 2 :]]
+def _reading(
+    table: Table,
+    kinds: Kinds,
+    levels: dict[int, list[str]],
+    codes: list[str],
+    missing_values: dict[int, int],
+    rows_left_out: int,
+) -> Reading:
+    """The first of `kinds` is the target's."""
+    names, (output, *inputs) = table.names, kinds
+    labelled = {"the first column": "row labels"} if any(table.row_labels) else {}
+    return Reading(
+        0 if table.has_header else len(names),
+        codes,
+        {names[j]: levels[j] for j in inputs if kinds[j] == CATEGORY},
+        [names[j] for j in [*inputs, output] if kinds[j] == TRUTH_VALUE],
+        labelled | {names[j]: kinds[j] for j in inputs if kinds[j] not in USABLE},
+        rows_left_out,
+        {names[j]: count for j, count in missing_values.items() if count},
+    )
+
+
+def _encoded(
+    table: Table, columns: Columns, kinds: Kinds, reading: Reading, rows: int
+) -> tuple[list[list[float]], list[Input]]:
+    """Return X, and where each of its columns comes from."""
+    pairs = []
+    for j in [j for j in columns if kinds[j] in USABLE]:
+        levels: Sequence[str | None] = reading.categories.get(table.names[j], [None])
+        # Of two categories, one says all that there is to say.
+        for level in levels[1:] if len(levels) == 2 else levels:
+            pairs.append((Input(table.names[j], kinds[j], level), columns[j]))
+    inputs = [x for x, _ in pairs]
+    _check_size(table.source, inputs, rows, reading)
+    return transpose([encode(x, column) for x, column in pairs]), inputs
 
 
 def _check_size(source: str, inputs: list[Input], rows: int, reading: Reading) -> None:

@@ -1,9 +1,18 @@
 """Reading an MDP from a table with one row for each outcome."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import repeat
 
-from minirl.data.cells import decimal_mark, meaning, parse_number, read_numbers, respell
+from minirl.data.cells import (
+    TRUTH,
+    decimal_mark,
+    meaning,
+    parse_number,
+    read_numbers,
+    read_truths,
+    respell,
+)
 from minirl.data.layout import File, parse_table, read_text, refuse_footnotes
 from minirl.data.slips import find_slips
 from minirl.data.table import Table, few, fold, refuse
@@ -13,11 +22,10 @@ from minirl.planning.mdp import MDP, Outcome
 NEEDED = ["state", "action", "next_state", "probability", "reward"]
 DONE = ["done", "terminated"]
 LIKE_DONE = re.compile(r"(is)?(done|dnoe|termin|end(s|ed|ing)?$|final|finish|absorb)")
-TRUTH = {
-    **dict.fromkeys(["true", "t", "yes", "y", "1"], True),
-    **dict.fromkeys(["false", "f", "no", "n", "0", ""], False),
-}
+DONE_WORDS = TRUTH | {"y": 1.0, "n": 0.0, "": 0.0}
 END = "(ending)"  # the only action of a state that has no rows
+
+Rows = dict[str, int]  # the first row in which each name stands
 
 
 def read_mdp(
@@ -62,43 +70,49 @@ def read_model(
     refuse_footnotes(table)
     done, spare = _read_done(table)
     states, successors = _read_states(table, s, s2, done)
+    known = _first_rows(states)
     reached = {to for start, to in zip(states, successors) if to != start}
-    unreached = [name for name in dict.fromkeys(states) if name not in reached]
+    unreached = {name: i for name, i in known.items() if name not in reached}
+    # Where rows say whether they are done, an ending's name makes no difference.
+    arrivals = {} if done else _first_rows(successors)
+    endings = {name: i for name, i in arrivals.items() if name not in known}
     if not exact_names:
-        _check_names(table, s, s2, states, successors, unreached, bool(done))
+        _check_names(table, s, s2, known, endings, unreached)
     actions = respell(_filled(table, a))
     mark = decimal_mark(table, [p, r], decimal)
     chances, rewards = _read_chances(table, p, mark), read_numbers(table, r, mark)
-    index = {name: i for i, name in enumerate(dict.fromkeys(states + successors))}
-    choices: list[dict[str, list[Outcome]]] = [{} for _ in index]
-    for i, (state, action, successor) in enumerate(zip(states, actions, successors)):
-        outcome = (chances[i], index[successor], rewards[i], bool(done and done[i]))
-        choices[index[state]].setdefault(action, []).append(outcome)
+    rows = zip(states, actions, successors, chances, rewards, done or repeat(False))
+    mdp = _build(table, list(dict.fromkeys(states + successors)), rows, gamma)
+    return mdp, _notes(table, endings, unreached, spare)
+
+
+def _build(
+    table: Table,
+    states: list[str],
+    rows: Iterable[tuple[str, str, str, float, float, bool]],
+    gamma: float,
+) -> MDP:
+    """Return the MDP, or raise with the table's faults and those of its sums."""
+    index = {name: i for i, name in enumerate(states)}
+    choices: list[dict[str, list[Outcome]]] = [{} for _ in states]
+    for s, a, s2, p, r, done in rows:
+        choices[index[s]].setdefault(a, []).append((p, index[s2], r, done))
     choices = [own or {END: [(1.0, i, 0.0, True)]} for i, own in enumerate(choices)]
     try:
         table.check()
         outcomes = [list(own.values()) for own in choices]
-        mdp = MDP(outcomes, gamma, 0, list(index), [list(own) for own in choices])
+        return MDP(outcomes, gamma, 0, states, [list(own) for own in choices])
     except ValueError as error:
-        refuse(table.faults + [f"{path}: {f}" for f in _bad_sums(list(index), choices)])
-        raise ValueError(f"{path}: {error}") from None
-    return mdp, _notes(table, states, successors, unreached, spare, bool(done))
+        sums = [f"{table.source}: {fault}" for fault in _bad_sums(states, choices)]
+        refuse(table.faults + sums)
+        raise ValueError(f"{table.source}: {error}") from None
 
 
-def _notes(
-    table: Table,
-    states: list[str],
-    successors: list[str],
-    unreached: list[str],
-    spare: list[str],
-    has_done: bool,
-) -> list[str]:
+def _notes(table: Table, endings: Rows, unreached: Rows, spare: list[str]) -> list[str]:
     """Name all that a slip could have made, however unlike the name that was meant."""
-    known, arrivals = _first_rows(states), _first_rows(successors)
-    endings = {} if has_done else {s: i for s, i in arrivals.items() if s not in known}
     remarks = {
         "Has no rows, so it ends the episode": endings,
-        "No other state leads to": {s: known[s] for s in unreached},
+        "No other state leads to": unreached,
     }
     notes = [
         f"{title}: " + few([f"{s} (line {table.lines[i]})" for s, i in rows.items()])
@@ -153,38 +167,24 @@ def _read_states(
 
 
 def _check_names(
-    table: Table,
-    s: int,
-    s2: int,
-    states: list[str],
-    successors: list[str],
-    unreached: list[str],
-    has_done: bool,
+    table: Table, s: int, s2: int, known: Rows, endings: Rows, unreached: Rows
 ) -> None:
     """Note each ending, or state that nothing leads to, that looks like a slip."""
-    known = _first_rows(states)
-    # Where rows say whether they are done, an ending's name makes no difference.
-    endings = [] if has_done else [name for name in successors if name not in known]
-    names = list(filter(None, dict.fromkeys([*known, *endings])))
-    slips = find_slips(names, {*endings, *unreached})
-    arrival = _first_rows(successors)
+    slips = find_slips(list(filter(None, known | endings)), endings | unreached)
+    advice = "respell one, or give --exact-names if both are meant"
     for name, meant in slips.items():
-        if name not in known:
-            j, i, problem = s2, arrival[name], "has no rows of its own, and "
-        else:
-            j, i, problem = s, known[name], ""
-        # Two endings are both worth 0, and a pair needs reporting only once.
-        repeated = slips.get(meant) == name and (name in known, name) > (
-            meant in known,
-            meant,
-        )
-        if (name in known or meant in known) and not repeated:
-            advice = "respell one, or give --exact-names if both are meant"
-            table.fault([i], j, f"{name!r} {problem}looks like {meant!r}: {advice}")
+        problem = f"looks like {meant!r}: {advice}"
+        if name in endings:
+            if meant in known:  # two endings are both worth 0
+                problem = f"{name!r} has no rows of its own, and {problem}"
+                table.fault([endings[name]], s2, problem)
+        # Two names that look like each other are reported once.
+        elif slips.get(meant) != name or (meant in known and name < meant):
+            table.fault([known[name]], s, f"{name!r} {problem}")
 
 
-def _first_rows(names: Sequence[str]) -> dict[str, int]:
-    rows: dict[str, int] = {}
+def _first_rows(names: Sequence[str]) -> Rows:
+    rows: Rows = {}
     for i, name in enumerate(names):
         rows.setdefault(name, i)
     return rows
@@ -194,31 +194,25 @@ def _read_done(table: Table) -> tuple[list[bool] | None, list[str]]:
     """Return the column `done` if there is one, and the names of unused columns."""
     marks = [j for name in DONE for j in table.matching(name)]
     used = {*marks, *table.find(NEEDED)}
-    spare = [j for j in range(len(table.names)) if j not in used]
+    spare = {name: j for j, name in enumerate(table.names) if j not in used}
     if len(marks) > 1:
         table.faults.append(f"{table.source}: keep only one of 'done' and 'terminated'")
-    for j in [] if marks else spare:
-        truths = {TRUTH.get(meaning(cell)) for cell in set(table.columns[j])}
-        if truths == {True, False} or LIKE_DONE.match(fold(table.names[j])):
+    if marks:
+        done = read_truths(table, marks[0], words=DONE_WORDS)
+        return list(map(bool, done)), list(spare)
+    for name, j in spare.items():
+        truths = {DONE_WORDS.get(meaning(cell)) for cell in set(table.columns[j])}
+        if truths == {0, 1} or LIKE_DONE.match(fold(name)):
             table.faults.append(
-                f"{table.source}: if column {table.names[j]!r} marks endings, "
+                f"{table.source}: if column {name!r} marks endings, "
                 "call it 'done'; if not, remove it"
             )
-    names = [table.names[j] for j in spare]
-    if not marks:
-        return None, names
-    j, cells = marks[0], table.columns[marks[0]]
-    truth = {cell: TRUTH.get(meaning(cell)) for cell in dict.fromkeys(cells)}
-    for cell, rows in table.rows_by_cell(
-        j, [c for c in truth if truth[c] is None]
-    ).items():
-        table.fault(rows, j, f"{cell!r} is not true or false")
-    return [truth[cell] is not False for cell in cells], names
+    return None, list(spare)
 
 
 def _read_chances(table: Table, j: int, decimal: str) -> list[float]:
     """Read numbers from 0 to 1. Only here is 1/3 a fraction: elsewhere it is a date."""
-    chances = read_numbers(table, j, decimal, _number_or_fraction)
+    chances = read_numbers(table, j, decimal, parse=_number_or_fraction)
     for i, chance in enumerate(chances):
         if chance < 0 or chance > 1:
             table.fault([i], j, f"{chance:g} is not between 0 and 1")

@@ -68,3 +68,19 @@ def test_yes_and_no_serve_as_labels_anywhere():
 def test_faults_are_named(table, target, message):
     with pytest.raises(ValueError, match=message):
         examples_from_table(table, target)
+
+
+@pytest.mark.parametrize(
+    ("first", "counts"),
+    [
+        (["D1", "D2", "D3"], True),
+        ([f"D{i:02}" for i in range(1, 15)], True),
+        ([*range(101, 131)], True),
+        ([2, 1, 3], False),
+        ([2, 4, 6], False),
+        (["D1", "D2", "Dusk"], False),
+    ],
+)
+def test_only_a_count_of_the_rows_is_left_out(first, counts):
+    rows = [["Day", "Sky", "Play"], *([day, "Sunny", "Yes"] for day in first)]
+    assert ("Day" not in examples_from_table(rows)[0]) == counts
