@@ -114,7 +114,7 @@ from minirl.hmm.counting import count_hmm
 from minirl.hmm.decoding import ViterbiPath, viterbi, viterbi_step, viterbi_trellis
 from minirl.hmm.estimation import LearnedHMM, baum_welch, baum_welch_step, random_hmm
 from minirl.hmm.model import HMM, sample_hmm
-from minirl.hmm.smoothing import StateProbabilities, forward_backward
+from minirl.hmm.smoothing import StateProbabilities, forward_backward, sum_paths
 from minirl.kernel.bre_iteration import BREResult, bre_policy_iteration
 from minirl.kernel.dictionary import KernelDictionary, admit, sparse_dictionary
 from minirl.kernel.gp_dynamics import Forecast, gp_dynamics
@@ -513,6 +513,7 @@ __all__ = [
     "stump_labelings_bound",
     "stump_votes",
     "stumps",
+    "sum_paths",
     "sweep",
     "table_regressor",
     "tally_outcomes",

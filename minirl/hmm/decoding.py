@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from minirl.hmm.model import HMM, check_observations
-from minirl.numerics.linear import Vector, argmax
+from minirl.numerics.linear import Matrix, Vector, argmax
 from minirl.numerics.order import check_order
 from minirl.numerics.records import short_repr
 
@@ -43,14 +43,15 @@ def viterbi(hmm: HMM, observations: Iterable[Hashable]) -> ViterbiPath:
         ViterbiPath(path=[1, 1, 1], log_probability=-4.593)
     """
     check_order("viterbi", hmm=hmm, observations=observations)
-    emitted, arrivals = log_emissions(hmm, observations), log_arrivals(hmm)
+    observations = check_observations(hmm, observations)
+    emitted, arrivals = log_emissions(hmm, observations), log_arrivals(hmm.transition)
     scores = [log(p) + log_p for p, log_p in zip(hmm.start, emitted[0])]
-    _check_possible(scores, 0)
     pointers = []
-    for t in range(1, len(emitted)):
-        scores, came_from = viterbi_step(scores, arrivals, emitted[t])
-        _check_possible(scores, t)
+    for shown in emitted[1:]:
+        scores, came_from = viterbi_step(scores, arrivals, shown)
         pointers.append(came_from)
+    if max(scores) == IMPOSSIBLE:
+        check_possible(viterbi_trellis(hmm, observations)[0])
     path = [argmax(scores)]
     for came_from in reversed(pointers):
         path.append(came_from[path[-1]])
@@ -96,9 +97,10 @@ def viterbi_trellis(
         ([[0.0, -inf], [-inf, 0.0]], [[], [0, 0]])
     """
     check_order("viterbi_trellis", hmm=hmm, observations=observations)
-    emitted, arrivals = log_emissions(hmm, observations), log_arrivals(hmm)
+    observations = check_observations(hmm, observations)
+    emitted, arrivals = log_emissions(hmm, observations), log_arrivals(hmm.transition)
     scores = [[log(p) + log_p for p, log_p in zip(hmm.start, emitted[0])]]
-    _check_possible(scores[0], 0)
+    check_possible(scores)
     pointers: list[list[int]] = [[]]
     for column in emitted[1:]:
         next_scores, came_from = viterbi_step(scores[-1], arrivals, column)
@@ -112,19 +114,21 @@ def log(p: float) -> float:
     return math.log(p) if p > 0 else IMPOSSIBLE
 
 
-def log_arrivals(hmm: HMM) -> Arrivals:
+def log_arrivals(transition: Matrix) -> Arrivals:
     """List, for each s2, the pairs (s, ln transition[s][s2]) that are possible."""
-    columns = zip(*hmm.transition)
+    columns = zip(*transition)
     return [[(s, log(p)) for s, p in enumerate(column) if p > 0] for column in columns]
 
 
-def log_emissions(hmm: HMM, observations: Iterable[Hashable]) -> list[list[float]]:
+def log_emissions(hmm: HMM, observations: list[Any]) -> list[list[float]]:
     """Return, for each step, the log probability of its symbol under every state."""
-    shown = check_observations(hmm, observations)
-    columns = {o: [log(row[o]) for row in hmm.emission] for o in set(shown)}
-    return [columns[o] for o in shown]
+    seen = {symbol: hmm.symbol_numbers[symbol] for symbol in set(observations)}
+    logs = {symbol: [log(row[o]) for row in hmm.emission] for symbol, o in seen.items()}
+    return [logs[symbol] for symbol in observations]
 
 
-def _check_possible(scores: Vector, t: int) -> None:
-    if max(scores) == IMPOSSIBLE:
+def check_possible(trellis: Matrix) -> None:
+    """Refuse a trellis that ends with no path left, and say where the last one died."""
+    if max(trellis[-1]) == IMPOSSIBLE:
+        t = list(map(max, trellis)).index(IMPOSSIBLE)
         raise ValueError(f"no path can give the observations as far as position {t}")

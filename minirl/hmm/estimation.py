@@ -1,8 +1,8 @@
 """Learning a hidden Markov model from sequences whose states are never seen."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import combinations
+from itertools import chain, combinations
 from typing import Any
 
 from minirl.hmm.decoding import viterbi
@@ -95,8 +95,9 @@ def baum_welch_step(hmm: HMM, sequences: Sequences) -> tuple[HMM, float]:
         starts = add_scaled(starts, 1.0, found.probabilities[0])
         moves = [add_scaled(old, 1.0, new) for old, new in zip(moves, found.moves)]
         for symbol, chances in zip(observations, found.probabilities):
+            o = hmm.symbol_numbers[symbol]
             for s, p in enumerate(chances):
-                shown[s][hmm.symbol_numbers[symbol]] += p
+                shown[s][o] += p
     [start] = frequencies([starts], [hmm.start])
     transition = frequencies(moves, hmm.transition)
     emission = frequencies(shown, hmm.emission)
@@ -116,13 +117,9 @@ def divide_by_sum(row: Vector) -> list[float]:
 
 def settled(hmm: HMM, better: HMM, tol: float) -> bool:
     """Say whether old * (new / old)^HORIZON <= old + tol for every probability."""
-    pairs = [pair for pair in zip(parameters(hmm), parameters(better)) if pair[0]]
+    tables = [chain(m.start, *m.transition, *m.emission) for m in (hmm, better)]
+    pairs = [(old, new) for old, new in zip(*tables) if old]
     return all(new / old <= (1 + tol / old) ** (1 / HORIZON) for old, new in pairs)
-
-
-def parameters(hmm: HMM) -> list[float]:
-    """Return every probability in the model, in one list."""
-    return [p for row in (hmm.start, *hmm.transition, *hmm.emission) for p in row]
 
 
 def random_hmm(
@@ -156,31 +153,30 @@ def _check_names(given: Any, name: str) -> list[Any]:
 
 
 def _check_sequences(function: str, hmm: HMM, sequences: Any) -> list[list[Any]]:
-    """Return lists of the model's own symbols, with `unknown` in place of others."""
     check_order(function, hmm=hmm, sequences=sequences)
-    listed, clean = check_list(spelled(sequences), "sequences"), []
+    listed = check_list(spelled(sequences), "sequences")
     named = [x for x in listed if isinstance(x, str | int) and x in hmm.symbol_numbers]
     # One letter may be a short sequence among longer ones, but a word is a symbol.
     if len(named) == len(listed) or any(len(str(x)) > 1 for x in named):
         raise ValueError("sequences must be a list of sequences: write [observations]")
-    for i, observations in enumerate(listed):
+    return _check_each(check_observations, hmm, listed)
+
+
+def _check_each(check: Callable[..., Any], hmm: HMM, sequences: list[Any]) -> list[Any]:
+    answers = []
+    for i, observations in enumerate(sequences):
         try:
-            shown = check_observations(hmm, observations)
+            answers.append(check(hmm, observations))
         except ValueError as error:
             raise ValueError(f"sequences[{i}]: {error}") from None
-        clean.append([hmm.symbols[o] for o in shown])
-    return clean
+    return answers
 
 
 def _check_learning(hmm: HMM, sequences: Any, tol: float, steps: int) -> list[Any]:
     clean = _check_sequences("baum_welch", hmm, sequences)
     check_positive(tol, "tol")
     check_integer(steps, "max_iterations", 1)
-    for i, observations in enumerate(clean):
-        try:
-            viterbi(hmm, observations)
-        except ValueError as error:
-            raise ValueError(f"sequences[{i}]: {error}") from None
+    _check_each(viterbi, hmm, clean)  # which refuses a sequence that no path can give
     P, every = hmm.transition, range(len(hmm.states))
     for a, b in combinations(every, 2):
         if hmm.emission[a] == hmm.emission[b] and hmm.start[a] == hmm.start[b]:

@@ -6,10 +6,7 @@ from functools import cached_property
 from typing import Any
 
 from minirl.hmm.tables import check_tables, spelled
-from minirl.numerics.checks import (
-    check_integer,
-    check_list,
-)
+from minirl.numerics.checks import check_integer, check_list
 from minirl.numerics.linear import Matrix, Vector
 from minirl.numerics.order import check_order
 from minirl.numerics.records import short_repr
@@ -80,17 +77,20 @@ def sample_hmm(hmm: HMM, steps: int, rng: Rng) -> tuple[list[Any], list[Any]]:
     return states, symbols
 
 
-def check_observations(hmm: HMM, observations: Iterable[Hashable]) -> list[int]:
-    """Return each observation's column of `emission`."""
-    number, shown = hmm.symbol_numbers, []
-    for t, symbol in enumerate(check_list(spelled(observations), "observations")):
+def check_observations(hmm: HMM, observations: Iterable[Hashable]) -> list[Any]:
+    """Return a list of the model's own symbols, with `unknown` in place of others."""
+    listed = check_list(spelled(observations), "observations")
+    known = hmm.symbol_numbers
+    for t, symbol in enumerate(listed):
         try:
-            known = hmm.unknown is None or symbol in number
-            shown.append(number[symbol if known else hmm.unknown])
+            if symbol not in known:
+                if hmm.unknown is None:
+                    raise KeyError(symbol)
+                listed[t] = hmm.unknown
         except (KeyError, TypeError):
             some = ", ".join(map(repr, hmm.symbols[:8]))
             raise ValueError(
                 f"the observation at position {t} is {symbol!r}, but the symbols are "
-                f"{some}{', ...' if len(number) > 8 else ''}"
+                f"{some}{', ...' if len(known) > 8 else ''}"
             ) from None
-    return shown
+    return listed

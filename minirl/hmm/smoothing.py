@@ -2,12 +2,18 @@
 
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
-from math import exp
-from operator import add
+from math import exp, log1p
 from typing import Any
 
-from minirl.hmm.decoding import IMPOSSIBLE, _check_possible, log, log_emissions
-from minirl.hmm.model import HMM
+from minirl.hmm.decoding import (
+    IMPOSSIBLE,
+    Arrivals,
+    check_possible,
+    log,
+    log_arrivals,
+    log_emissions,
+)
+from minirl.hmm.model import HMM, check_observations
 from minirl.numerics.linear import Matrix, Vector, argmax, transpose
 from minirl.numerics.order import check_order
 from minirl.numerics.records import short_repr
@@ -41,8 +47,8 @@ def forward_backward(hmm: HMM, observations: Iterable[Hashable]) -> StateProbabi
     """Return each state's probability at each step, given all the observations.
 
         f[t][s2] = emission[s2][o[t]] * sum_s f[t-1][s] * transition[s][s2]
-        b[t][s]  = sum_s2 transition[s][s2] * emission[s2][o[t+1]] * b[t+1][s2]
-        probabilities[t][s] = f[t][s] * b[t][s] / P(the observations)
+        a[t][s]  = emission[s][o[t]] * sum_s2 transition[s][s2] * a[t+1][s2]
+        P(s at t, then s2) = f[t][s] * transition[s][s2] * a[t+1][s2] / P(o)
 
     It works in logarithms, so nothing underflows. Observations that no path can give
     are refused.
@@ -55,50 +61,53 @@ def forward_backward(hmm: HMM, observations: Iterable[Hashable]) -> StateProbabi
         ([0.6346, 0.3654], [0, 0])
     """
     check_order("forward_backward", hmm=hmm, observations=observations)
-    emitted = log_emissions(hmm, observations)
-    rows = [[log(p) for p in row] for row in hmm.transition]
-    columns = transpose(rows)
-    forward = [log_product([log(p) for p in hmm.start], emitted[0])]
-    for shown in emitted[1:]:
-        forward.append(log_product(log_matvec(columns, forward[-1]), shown))
-    total = log_sum_exp(_check_forward(forward)[-1])
-    backward = [[0.0] * len(rows) for _ in emitted]
-    moves = [[0.0] * len(rows) for _ in rows]
-    for t in reversed(range(len(emitted) - 1)):
-        ahead = log_product(emitted[t + 1], backward[t + 1])
-        backward[t] = log_matvec(rows, ahead)
-        for s, f in enumerate(forward[t]):
-            for s2, log_p in enumerate(rows[s]):
-                moves[s][s2] += exp(f + log_p + ahead[s2] - total)
-    chances = [
-        [exp(f + b - total) for f, b in zip(fs, bs)]
-        for fs, bs in zip(forward, backward)
-    ]
+    emitted = log_emissions(hmm, check_observations(hmm, observations))
+    arrivals = log_arrivals(hmm.transition)
+    departures = log_arrivals(transpose(hmm.transition))
+    forward = sum_paths([log(p) for p in hmm.start], arrivals, emitted)
+    check_possible(forward)
+    ahead = sum_paths([0.0] * len(hmm.states), departures, emitted[::-1])[::-1]
+    total = log_sum_exp(forward[-1])
+    chances = [[0.0] * len(hmm.states) for _ in emitted]
+    moves = [[0.0] * len(hmm.states) for _ in hmm.states]
+    for s, ways_out in enumerate(departures):
+        for s2, log_p in ways_out:
+            count = 0.0
+            for p, f, a in zip(chances, forward, ahead[1:]):
+                move = exp(f[s] + log_p + a[s2] - total)
+                p[s] += move
+                count += move
+            moves[s][s2] = count
+    chances[-1] = [exp(f - total) for f in forward[-1]]
     return StateProbabilities(chances, moves, total, list(hmm.states))
+
+
+def sum_paths(start: Vector, arrivals: Arrivals, emitted: Matrix) -> list[list[float]]:
+    """Return, for each step and state, ln of the summed chances of all paths to it.
+
+    This is the forward algorithm. Its arguments are logarithms, as in `viterbi_step`.
+
+    Examples:
+        >>> sum_paths([0.0, 0.0], [[(0, 0.0), (1, 0.0)], []], [[0.0, 0.0]] * 2)
+        [[0.0, 0.0], [0.6931471805599453, -inf]]
+    """
+    trellis = [[a + b for a, b in zip(start, emitted[0])]]
+    for shown in emitted[1:]:
+        last, column = trellis[-1], []
+        for s2, ways_in in enumerate(arrivals):
+            total = IMPOSSIBLE
+            for s, log_p in ways_in:
+                term = last[s] + log_p
+                if term > total:
+                    total, term = term, total
+                if term > IMPOSSIBLE:
+                    total += log1p(exp(term - total))
+            column.append(total + shown[s2])
+        trellis.append(column)
+    return trellis
 
 
 def log_sum_exp(terms: Vector) -> float:
     """Return ln sum_i exp(terms[i]). Taking out the largest prevents underflow."""
-    top, total = max(terms), 0.0
-    if top == IMPOSSIBLE:
-        return top
-    for term in terms:
-        total += exp(term - top)
-    return top + log(total)
-
-
-def log_product(u: Vector, v: Vector) -> list[float]:
-    """Multiply entry by entry, where every number is held as its logarithm."""
-    return list(map(add, u, v))
-
-
-def log_matvec(A: Matrix, x: Vector) -> list[float]:
-    """Return A x, where every number is held as its logarithm."""
-    return [log_sum_exp(log_product(row, x)) for row in A]
-
-
-def _check_forward(forward: Matrix) -> Matrix:
-    if max(forward[-1]) == IMPOSSIBLE:
-        for t, scores in enumerate(forward):
-            _check_possible(scores, t)
-    return forward
+    top = max(terms)
+    return top + log(sum([exp(term - top) for term in terms]))

@@ -17,9 +17,8 @@ def check_tables(
     symbols = _names(symbols, "symbols", _rows(shows), _rows(shows)[0])
     if unknown is not None and unknown not in symbols:
         raise ValueError(f"unknown must be one of the symbols, not {unknown!r}")
-    chances = _in_order(start, states, "start")
     return {
-        "start": check_distribution(chances, "start", len(states)),
+        "start": _check_row(start, "start", states),
         "transition": _check_rows(moves, "transition", states, states),
         "emission": _check_rows(shows, "emission", states, symbols),
         "states": states,
@@ -32,14 +31,12 @@ def spelled(items: Any) -> Any:
     return list(items) if isinstance(items, str) else items
 
 
-def _labelled(given: Any, name: str) -> Any:
-    """Return a dict for a dict or a labelled series, and otherwise a list."""
+def _labelled(given: Any, name: str, labels: Any = None) -> Any:
+    """Return a dict for a dict or for whatever has labels, and otherwise a list."""
     if isinstance(given, Mapping):
-        return given
-    return _zipped(getattr(given, "index", None), check_list(given, name), name)
-
-
-def _zipped(labels: Any, entries: list[Any], name: str) -> Any:
+        return dict(given)
+    entries = check_list(given, name)
+    labels = getattr(given, "index", None) if labels is None else labels
     # A list's `index` is a method, and a frame with no labels counts from 0.
     if labels is None or callable(labels) or list(labels) == [*range(len(entries))]:
         return entries
@@ -48,21 +45,19 @@ def _zipped(labels: Any, entries: list[Any], name: str) -> Any:
 
 def _table(given: Any, name: str) -> Any:
     rows, columns = _labelled(given, name), getattr(given, "columns", None)
-    keys = rows if isinstance(rows, Mapping) else range(len(rows))
-    clean = [_labelled(rows[key], f"{name}[{key!r}]") for key in keys]
-    if columns is not None:
-        clean = [_zipped(columns, row, name) for row in clean]
-    check_list(clean, name)
-    return dict(zip(rows, clean)) if isinstance(rows, Mapping) else clean
+    keys = list(rows) if isinstance(rows, dict) else range(len(rows))
+    for key in check_list(keys, name):
+        rows[key] = _labelled(rows[key], f"{name}[{key!r}]", columns)
+    return rows
 
 
 def _rows(table: Any) -> list[Any]:
-    return list(table.values() if isinstance(table, Mapping) else table)
+    return list(table.values() if isinstance(table, dict) else table)
 
 
 def _names(given: Any, name: str, tables: list[Any], first: Any) -> list[Any]:
     """Return the names given, or else the labels as first met, or else numbers."""
-    labels = [key for table in tables if isinstance(table, Mapping) for key in table]
+    labels = [key for table in tables if isinstance(table, dict) for key in table]
     if given is not None and not (isinstance(given, tuple) and not given):
         return _check_names(spelled(given), name, None if labels else len(first))
     names = list(dict.fromkeys(labels or range(len(first))))
@@ -70,7 +65,7 @@ def _names(given: Any, name: str, tables: list[Any], first: Any) -> list[Any]:
 
 
 def _in_order(row: Any, names: list[Any], place: str, missing: Any = 0.0) -> Any:
-    if not isinstance(row, Mapping):
+    if not isinstance(row, dict):
         return row
     if strays := row.keys() - set(names):
         raise ValueError(f"{place} has {min(map(repr, strays))}, which is not a name")
@@ -79,15 +74,17 @@ def _in_order(row: Any, names: list[Any], place: str, missing: Any = 0.0) -> Any
 
 def _check_rows(table: Any, name: str, states: list[Any], columns: list[Any]) -> Any:
     rows = check_list(_in_order(table, states, name, None), name, len(states))
-    for s, state in enumerate(states):
-        if rows[s] is None:
-            raise ValueError(f"{name} has no row for the state {state!r}")
-        rows[s] = _in_order(rows[s], columns, f"{name}[{state!r}]")
-    keys = states if isinstance(table, Mapping) else range(len(states))
+    if None in rows:
+        missing = states[rows.index(None)]
+        raise ValueError(f"{name} has no row for the state {missing!r}")
+    keys = states if isinstance(table, dict) else range(len(states))
     return [
-        check_distribution(row, f"{name}[{key!r}]", len(columns))
-        for key, row in zip(keys, rows)
+        _check_row(row, f"{name}[{key!r}]", columns) for key, row in zip(keys, rows)
     ]
+
+
+def _check_row(row: Any, place: str, names: list[Any]) -> list[float]:
+    return check_distribution(_in_order(row, names, place), place, len(names))
 
 
 def _check_names(names: Any, name: str, count: int | None = None) -> list[Any]:

@@ -8,20 +8,21 @@ MISTAKES = {
         "viterbi",
         "hmm:viterbi",
         "pointers.append(came_from)",
-        "pointers.append([argmax(viterbi_trellis(hmm, observations)[0][t - 1])] * 9)",
+        "last = viterbi_trellis(hmm, observations)[0][len(pointers)]; "
+        "pointers.append([argmax(last)] * 9)",
     ),
     "the wrong step's symbol": (
         "viterbi",
         "hmm:viterbi",
-        "arrivals, emitted[t]",
-        "arrivals, emitted[t - 1]",
+        "emitted[1:]",
+        "emitted[:-1]",
     ),
     "a path left backwards": ("viterbi", "hmm:viterbi", "reversed(path)", "path"),
     "the backward pass goes down the columns": (
         "forward_backward",
         "hmm:forward_backward",
-        "log_matvec(rows, ahead)",
-        "log_matvec(columns, ahead)",
+        "departures, emitted",
+        "arrivals, emitted",
     ),
     "sequences joined": (
         "baum_welch_step",
