@@ -1,39 +1,23 @@
-"""Linear models for a batch, and arithmetic on sparse feature vectors."""
+"""Encoding states, and arithmetic on sparse feature vectors."""
 
 from collections.abc import Iterable
-from functools import partial
 from typing import Any
 
 from minirl.approximation.features import Features, Sparse
-from minirl.approximation.models import Model, linear_model
-from minirl.approximation.value_function import Available
-from minirl.learning.samples import ActionCount, action_count, check_action_counts
+from minirl.approximation.models import Model
+from minirl.learning.samples import check_encodable
 from minirl.numerics.checks import check_number, check_vector
 from minirl.numerics.linear import Vector
-from minirl.planning.simulator import Sample
 
 
 def encode_all(model: Model, xs: Iterable[Any], name: str) -> list[Sparse]:
     """Return phi(x) for each x, or raise a ValueError that says which is at fault."""
-    rows: list[Sparse] = []
-    try:
-        rows.extend(map(model.encode, xs))
-    except ValueError as error:
-        raise ValueError(f"{name}[{len(rows)}]: {error}") from error
-    return rows
+    return [check_encodable(model, x, name, i) for i, x in enumerate(xs)]
 
 
 def bump_heights(features: Features, unit: float = 1.0) -> list[float]:
     """Return `unit` times the height of each bump, and 0 for the other features."""
     return [unit * features.scale(j) * features.bump(j) for j in range(features.size)]
-
-
-def q_model(
-    samples: list[Sample], features: Features, n_actions: ActionCount
-) -> tuple[Model, Available]:
-    """Return a linear model of Q for these samples, and each state's action count."""
-    most = check_action_counts(samples, n_actions)
-    return linear_model(features, most), partial(action_count, n_actions, most)
 
 
 def check_state_weights(given: Vector | None, n_states: int | None) -> list[float]:

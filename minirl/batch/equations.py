@@ -7,7 +7,7 @@ weights, and each least-squares method is one way to settle their disagreement.
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import wraps
+from functools import partial, wraps
 from typing import Any, NamedTuple, TypeVar
 
 from minirl.approximation.features import Features, Sparse
@@ -19,10 +19,15 @@ from minirl.batch.encoding import (
     combine,
     encode_all,
     in_blocks,
-    q_model,
 )
 from minirl.learning.coverage import Batch, batch_constrained
-from minirl.learning.samples import ActionCount, check_samples, encode_samples
+from minirl.learning.samples import (
+    ActionCount,
+    action_count,
+    check_action_counts,
+    check_samples,
+    encode_samples,
+)
 from minirl.numerics.checks import check_number, check_vector
 from minirl.numerics.linear import Vector
 from minirl.numerics.order import check_order
@@ -160,16 +165,28 @@ def sample_q_equations(
     data = {"samples": samples, "policy": policy, "features": features, "gamma": gamma}
     check_order("sample_q_equations", **data, n_actions=n_actions)
     samples, gamma = check_samples(samples), check_number(gamma, "gamma", 0, 1)
-    model, available = q_model(samples, features, n_actions)
-    batch = batch_constrained(samples, model, gamma, available, policy)
+    batch = q_batch(samples, features, gamma, n_actions, policy)
     chances = [
-        [] if done else action_probabilities(policy, s2, available(s2))
+        [] if done else action_probabilities(policy, s2, batch.available(s2))
         for _, _, _, s2, done in batch.samples
     ]
     rows = list(q_rows(batch, chances, features.size, gamma))
-    heights, limit = bump_heights(features), return_limit(samples, gamma)
-    heights *= model.n_actions
-    return BellmanEquations(rows, batch.model, gamma, available, heights, limit)
+    heights = bump_heights(features) * batch.model.n_actions
+    limit = return_limit(samples, gamma)
+    return BellmanEquations(rows, batch.model, gamma, batch.available, heights, limit)
+
+
+def q_batch(
+    samples: list[Sample],
+    features: Features,
+    gamma: float,
+    n_actions: ActionCount,
+    policy: Policy | None = None,
+) -> Batch:
+    """Encode the samples for a linear model of Q, and find their supported actions."""
+    model = linear_model(features, check_action_counts(samples, n_actions))
+    available = partial(action_count, n_actions, model.n_actions)
+    return batch_constrained(samples, model, gamma, available, policy)
 
 
 def q_rows(

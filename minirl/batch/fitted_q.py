@@ -14,13 +14,14 @@ from minirl.approximation.value_function import (
     greedy,
     value,
 )
-from minirl.learning.coverage import batch_constrained, regressor_coverage
+from minirl.learning.coverage import leave_out_gaps, regressor_coverage
 from minirl.learning.samples import (
     ActionCount,
     action_count,
     check_action_counts,
     check_actions_tried,
     check_samples,
+    encode_samples,
 )
 from minirl.learning.watch import ABSURD, largest_return
 from minirl.numerics.checks import check_integer, check_number
@@ -93,7 +94,10 @@ def fitted_q_iteration(
     )
     available = partial(action_count, n_actions, most)
     model, measure = predictor_model({}, most), partial(regressor_coverage, fit)
-    batch = batch_constrained(samples, model, gamma, available, measure=measure)
+    encoded = encode_samples(samples, model)
+    batch, support = leave_out_gaps(
+        samples, encoded, model, gamma, available, None, measure
+    )
 
     q: dict[int, Predictor] = {}  # with no predictors, Q is 0
     kept = {}
@@ -105,7 +109,7 @@ def fitted_q_iteration(
         _check_bounded(targets, samples, gamma, n)
         q = fit_actions(fit, batch.samples, targets)
 
-        model = batch.support.constrain(predictor_model(q, most))
+        model = support.constrain(predictor_model(q, most))
         if n in wanted:
             kept[n] = ValueFunction(model, [], available=available)
         if progress:
@@ -113,7 +117,7 @@ def fitted_q_iteration(
     return FittedQ(model, [], iterations, kept, available=available)
 
 
-def best_value(q: dict[int, Predictor], s: State, actions: list[int]) -> float:
+def best_value(q: dict[int, Predictor], s: State, actions: Sequence[int]) -> float:
     """Return the most that q predicts for these actions: 0 if an ending leaves none."""
     return max([q[a](s) for a in actions if a in q], default=0.0)
 

@@ -4,11 +4,12 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import product, zip_longest
+from functools import partial
+from itertools import product, repeat, zip_longest
 from typing import cast
 
 from minirl.approximation.features import Features
-from minirl.approximation.models import Model, linear_gradient
+from minirl.approximation.models import Model, linear_value
 from minirl.approximation.value_function import (
     Available,
     ValueFunction,
@@ -16,11 +17,11 @@ from minirl.approximation.value_function import (
     greedy,
     value,
 )
-from minirl.batch.encoding import bump_heights, q_model, sparse_dot
-from minirl.batch.equations import q_rows, return_limit
-from minirl.batch.normal_equations import Term, add_outer, normal_equations
+from minirl.batch.encoding import bump_heights, sparse_dot
+from minirl.batch.equations import q_batch, q_rows, return_limit
+from minirl.batch.normal_equations import System, add_outer, normal_equations
 from minirl.batch.regression import check_possible, solve_system
-from minirl.learning.coverage import Batch, batch_constrained
+from minirl.learning.coverage import Batch
 from minirl.learning.samples import (
     ActionCount,
     check_action_counts,
@@ -28,15 +29,12 @@ from minirl.learning.samples import (
     check_samples,
 )
 from minirl.numerics.checks import check_integer, check_number
-from minirl.numerics.errors import ConvergenceError
 from minirl.numerics.linear import Vector, add_scaled
 from minirl.numerics.order import check_order
 from minirl.numerics.records import Progress, short_repr
 from minirl.numerics.tolerances import TIE
 from minirl.planning.iteration import improve_actions, iterate_policies
 from minirl.planning.simulator import Policy, Sample, State, action_probabilities
-
-ADVICE = "use more samples or fewer features, or set ridge above 0"
 
 Choice = int | tuple[float, ...]  # a sample's next action a', or the chance of each
 
@@ -93,7 +91,8 @@ def lspi(
         progress: Told the fraction of `max_iterations` used, and 1 at the end.
 
     Raises:
-        ConvergenceError: If no policy comes back within `max_iterations`.
+        ConvergenceError: If no policy comes back within `max_iterations`. Use more
+            samples or fewer features, or set `ridge` above 0.
         ValueError: If many samples lead to states where nothing was tried, or they are
             so few that a sampled state gets twice the largest possible return.
 
@@ -103,20 +102,17 @@ def lspi(
         LSPIResult(weights=[19.0, 20.0], iterations=2, converged=True, cycle=1)
     """
     samples, gamma = _check_lspi(samples, features, gamma, n_actions, max_iterations)
-    model, available = q_model(samples, features, n_actions)
-    batch = batch_constrained(samples, model, gamma, available)
-    k, limit = features.size, return_limit(samples, gamma)
-    heights = bump_heights(features) * model.n_actions
+    batch, k = q_batch(samples, features, gamma, n_actions), features.size
+    system, history = regression_system(batch, k, ridge), []
+    heights = bump_heights(features) * batch.model.n_actions
     margin = TIE * max(abs(sample.reward) for sample in samples)
-    terms = regression_terms(batch, k)  # the part of A and b that has no a' in it
-    system, history = normal_equations(terms, len(model.weights), ridge), []
     latest: list[Choice] = [()] * len(batch.samples)
 
     def evaluate(policy: list[Choice]) -> list[float]:
         switch_actions(system.A, batch, latest, policy, k, gamma)
         latest[:] = policy
         w = solve_system(system, q_rows(batch, map(chances, policy), k, gamma), heights)
-        history.append(ValueFunction(batch.model, w, available=available))
+        history.append(ValueFunction(batch.model, w, available=batch.available))
         return w
 
     def improve(policy: list[Choice], w: list[float]) -> list[Choice]:
@@ -124,23 +120,19 @@ def lspi(
         return [*improve_actions(actions, advantages(batch, w, k), margin)]
 
     first = first_policy(batch, start, gamma)
-    try:
-        w, last, n, cycle = iterate_policies(
-            evaluate, improve, first, max_iterations, progress
-        )
-    except ConvergenceError as error:
-        raise ConvergenceError(f"{error}: {ADVICE}") from None
-    _check_values(batch, w, last, limit)
+    w, last, n, cycle = iterate_policies(
+        evaluate, improve, first, max_iterations, progress
+    )
+    _check_values(batch, w, last, k, return_limit(samples, gamma))
     return LSPIResult(
-        batch.model, w, n, cycle == 1, cycle, history, available=available
+        batch.model, w, n, cycle == 1, cycle, history, available=batch.available
     )
 
 
-def regression_terms(batch: Batch, k: int) -> Iterator[Term]:
-    """Yield (phi, phi, r) for each sample, where phi is phi(s, a)."""
-    for sample, (x, _) in zip(batch.samples, batch.encoded):
-        phi = linear_gradient(k, [], x, sample.action)
-        yield phi, phi, sample.reward
+def regression_system(batch: Batch, k: int, ridge: float) -> System:
+    """Return b, and the part of A that has no a' in it: the sum of phi phi^T."""
+    terms = [(x, x, r) for x, r, _ in q_rows(batch, repeat(()), k, 0.0)]
+    return normal_equations(terms, len(batch.model.weights), ridge)
 
 
 def first_policy(batch: Batch, start: Policy | None, gamma: float) -> list[Choice]:
@@ -148,15 +140,13 @@ def first_policy(batch: Batch, start: Policy | None, gamma: float) -> list[Choic
     if start is None and gamma < 1:
         return [min(supported, default=0) for supported in batch.choices]
     return [
-        restricted(start, x.next_state, batch.support.available, supported)
-        if supported
-        else 0
+        restricted(start, x.next_state, batch.available, supported) if supported else 0
         for x, supported in zip(batch.samples, batch.choices)
     ]
 
 
 def restricted(
-    policy: Policy | None, s: State, available: Available, supported: list[int]
+    policy: Policy | None, s: State, available: Available, supported: Sequence[int]
 ) -> Choice:
     """Share a policy's chances among the supported actions: equally, if it has none."""
     pi = None if policy is None else action_probabilities(policy, s, available(s))
@@ -203,8 +193,10 @@ def advantages(batch: Batch, w: Vector, k: int) -> Iterator[list[float]]:
         yield row
 
 
-def _check_values(batch: Batch, w: Vector, last: list[Choice], limit: float) -> None:
-    value, values = batch.support.model.value, []
+def _check_values(
+    batch: Batch, w: Vector, last: list[Choice], k: int, limit: float
+) -> None:
+    value, values = partial(linear_value, k), []
     for sample, (x, x2), a2 in zip(batch.samples, batch.encoded, last):
         values += [value(w, x, sample.action), value(w, x2, cast(int, a2))]
     check_possible(values, limit)

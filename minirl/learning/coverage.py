@@ -5,7 +5,7 @@ Meger and Precup (2019), an action is worth minus infinity where it has not been
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
@@ -23,22 +23,20 @@ SUPPORTED = 0.9  # a choice needs this share of the best coverage in its state
 MOST_LEFT_OUT = 0.05  # the share of the samples that may lead off the edge of the data
 
 Coverage = Callable[[Any, int], float]  # of an encoded state and an action: 0 to 1
-Tried = list[tuple[Any, int]]  # the samples' encoded states, with their actions
+Encoded = list[tuple[Any, Any]]  # each sample's s and s', as a model encodes them
 
 
 class Support(NamedTuple):
-    """Which actions the samples support in each state: all, if `coverage` is None."""
+    """Which actions the samples support in each state."""
 
     model: Model
-    coverage: Coverage | None
+    coverage: Coverage
     available: Available
     threshold: float  # the share of the best coverage that an action needs
     left_out: set[str]  # where those samples began: as text, since arrays have no hash
 
     def actions(self, s: State, x: Any) -> list[int]:
         """List the supported actions in state s, which is encoded as x."""
-        if self.coverage is None:
-            return list(range(self.available(s)))
         shares = [self.coverage(x, a) for a in range(self.available(s))]
         least = max(self.threshold * max(shares), UNTRIED)
         return [a for a, share in enumerate(shares) if share >= least]
@@ -63,8 +61,6 @@ class Support(NamedTuple):
 
     def constrain(self, model: Model) -> Model:
         """Constrain a model that encodes states as ours does."""
-        if self.coverage is None:
-            return model
         own = self._replace(model=model)
         parts = ["encode", "value", "gradient", "inputs"]
         return replace(model, **{part: getattr(own, part) for part in parts})
@@ -75,24 +71,46 @@ class Batch(NamedTuple):
 
     samples: list[Sample]
     model: Model
-    encoded: list[tuple[Any, Any]]  # each s and s', as the first model encodes them
-    choices: list[list[int]]  # the supported actions in each s': none at an ending
-    support: Support
+    encoded: Encoded  # by the model as it was given
+    choices: Sequence[Sequence[int]]  # the supported actions in each s', if it goes on
+    available: Available
 
 
-def feature_coverage(model: Model, tried: Tried) -> Coverage | None:
-    """Measure the share of |phi(s, a)|^2 that the tried pairs reach, or half reach.
+def batch_constrained(
+    samples: list[Sample],
+    model: Model,
+    gamma: float,
+    available: Available,
+    policy: Policy | None = None,
+) -> Batch:
+    """Find the supported actions after each sample, and constrain a linear model of Q.
 
-    That is 0 or 1 for a table, and the share of the tiles visited for tile coding.
-    Return None if they reach the full size of every feature.
+    There is nothing to constrain if every action reaches every feature's full size,
+    which is its scale, or if that is unknown, the most that any action reaches.
     """
-    reach = [0.0] * len(model.weights)
-    for x, a in tried:
-        for i, value in model.gradient(model.weights, x, a):
-            if 2 * value * value > reach[i]:
-                reach[i] = 2 * value * value
-    full = [0 < scale * scale <= most for scale, most in zip(model.scales, reach)]
-    return None if full and all(full) else partial(share_reached, model, reach)
+    encoded = encode_samples(samples, model)
+    reach = feature_reach(model, samples, encoded)
+    k = len(reach) // model.n_actions
+    full = [c * c or max(reach[i % k :: k]) / 2 for i, c in enumerate(model.scales)]
+    if not (full and all(0 < size <= most for size, most in zip(full, reach))):
+        return leave_out_gaps(samples, encoded, model, gamma, available, policy)[0]
+    choices = [range(0 if done else available(s2)) for _, _, _, s2, done in samples]
+    return Batch(samples, model, encoded, choices, available)
+
+
+def feature_reach(model: Model, samples: list[Sample], encoded: Encoded) -> list[float]:
+    """Return twice the largest square of each entry of phi(s, a) in the samples."""
+    largest = [0.0] * len(model.weights)
+    for sample, (x, _) in zip(samples, encoded):
+        for i, value in model.gradient(model.weights, x, sample.action):
+            if value * value > largest[i]:
+                largest[i] = value * value
+    return [2 * square for square in largest]
+
+
+def feature_coverage(model: Model, samples: list[Sample], encoded: Encoded) -> Coverage:
+    """Measure 0 or 1 for a table, and for tile coding the share of tiles visited."""
+    return partial(share_reached, model, feature_reach(model, samples, encoded))
 
 
 def share_reached(model: Model, reach: Vector, x: Any, a: int) -> float:
@@ -102,14 +120,16 @@ def share_reached(model: Model, reach: Vector, x: Any, a: int) -> float:
     return 1 - beyond / sum(square for _, square in squares) if beyond else 1.0
 
 
-def regressor_coverage(fit: Regressor, model: Model, tried: Tried) -> Coverage:
-    """Measure how much of a target of 1 the regressor carries from the tried pairs.
+def regressor_coverage(
+    fit: Regressor, model: Model, samples: list[Sample], encoded: Encoded
+) -> Coverage:
+    """Measure how much of a target of 1 the regressor carries from the samples.
 
     That is 0 or 1 for a table. It is always 1 for trees, which never make up a value.
     """
     ones = {}
-    for a in sorted({a for _, a in tried}):
-        states = [s for s, action in tried if action == a]
+    for a in sorted({sample.action for sample in samples}):
+        states = [sample.state for sample in samples if sample.action == a]
         predict = fit(states, [1.0] * len(states))
         ones[a] = predict, min(abs(predict(s)) for s in states)
     return partial(share_carried, ones)
@@ -123,56 +143,56 @@ def share_carried(ones: dict[int, tuple[Predictor, float]], s: State, a: int) ->
     return min(abs(predict(s)) / least, 1.0) if least else 1.0
 
 
-def batch_constrained(
+def leave_out_gaps(
     samples: list[Sample],
+    encoded: Encoded,
     model: Model,
     gamma: float,
     available: Available,
     policy: Policy | None = None,
-    measure: Callable[[Model, Tried], Coverage | None] = feature_coverage,
-) -> Batch:
-    """Find the supported actions after each sample, and constrain a linear model of Q.
+    measure: Callable[[Model, list[Sample], Encoded], Coverage] = feature_coverage,
+) -> tuple[Batch, Support]:
+    """Drop samples that lead to no supported action, or to one of `policy` that isn't.
 
-    A sample that leads to none, or to an untried action of `policy`, is left out.
+    That takes support away from others, so it is repeated until none is dropped.
     """
-    encoded, left_out = encode_samples(samples, model), set[str]()
     threshold, total = SUPPORTED if policy is None else 0.0, len(samples)
+    left_out: set[str] = set()
     while True:
-        coverage = measure(
-            model, [(x, y.action) for y, (x, _) in zip(samples, encoded)]
-        )
+        coverage = measure(model, samples, encoded)
         support = Support(model, coverage, available, threshold, left_out)
-        choices = [
-            [] if sample.done else support.actions(sample.next_state, x2)
-            for sample, (_, x2) in zip(samples, encoded)
-        ]
-        gaps = (
-            find_gaps(samples, choices, policy, available) if coverage and gamma else {}
-        )
+        known: dict[int, list[int]] = {}
+        choices, gaps = [], {}
+        for i, ((_, _, _, s2, done), (_, x2)) in enumerate(zip(samples, encoded)):
+            if not done and id(s2) not in known:
+                known[id(s2)] = support.actions(s2, x2)
+            choices.append([] if done else known[id(s2)])
+            if (
+                gamma
+                and not done
+                and (gap := untried(s2, choices[i], policy, available))
+            ):
+                gaps[i] = gap
         if not gaps:
-            return Batch(samples, support.constrain(model), encoded, choices, support)
+            constrained = support.constrain(model)
+            return Batch(samples, constrained, encoded, choices, available), support
         _check_few(gaps, len(samples), total)
         left_out |= {repr(encoded[i][0]) for i in gaps}
         samples = [sample for i, sample in enumerate(samples) if i not in gaps]
         encoded = [pair for i, pair in enumerate(encoded) if i not in gaps]
 
 
-def find_gaps(
-    samples: list[Sample],
-    choices: list[list[int]],
-    policy: Policy | None,
-    available: Available,
-) -> dict[int, str]:
-    """Say what was never tried after each sample whose target is unknown."""
-    gaps = {}
-    for i, ((_, _, _, s2, done), supported) in enumerate(zip(samples, choices)):
-        if not done and not supported:
-            gaps[i] = f"any action in state {s2}"
-        elif not done and policy is not None:
-            for a, chance in enumerate(action_probabilities(policy, s2, available(s2))):
-                if chance and a not in supported:
-                    gaps[i] = f"the policy's action {a} in state {s2}"
-    return gaps
+def untried(
+    s: State, supported: list[int], policy: Policy | None, available: Available
+) -> str | None:
+    """Say what was never tried in state s, if that leaves its value unknown."""
+    if not supported:
+        return f"any action in state {s}"
+    if policy is not None:
+        for a, chance in enumerate(action_probabilities(policy, s, available(s))):
+            if chance and a not in supported:
+                return f"the policy's action {a} in state {s}"
+    return None
 
 
 def _check_few(gaps: dict[int, str], kept: int, total: int) -> None:

@@ -1,5 +1,6 @@
 """Checking stored experience, and encoding its states."""
 
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -12,14 +13,19 @@ ActionCount = int | Callable[[State], int]  # one for all states, or `mdp.n_acti
 
 def check_samples(samples: Any) -> list[Sample]:
     """Return (state, action, reward, next_state, done) tuples as checked samples."""
-    checked = []
-    for i, sample in enumerate(check_list(samples, "samples")):
+    checked = check_list(samples, "samples")
+    for i, sample in enumerate(checked):
+        if type(sample) is Sample:  # as collected, it probably needs no change
+            _, a, r, _, done = sample
+            plain = type(a) is int and type(r) is float and type(done) is bool
+            if plain and a >= 0 and math.isfinite(r):
+                continue
         try:
             s, a, r, s2, done = check_list(sample, "(s, a, r, s2, done)", 5)
             if done not in (False, True):
                 raise ValueError(f"done must be True or False, not {done!r}")
             a = check_integer(a, "the action")
-            checked.append(Sample(s, a, check_number(r, "the reward"), s2, bool(done)))
+            checked[i] = Sample(s, a, check_number(r, "the reward"), s2, bool(done))
         except ValueError as error:
             raise ValueError(f"samples[{i}]: {error}") from None
     return checked
@@ -54,16 +60,20 @@ def check_actions_tried(samples: list[Sample], n_actions: int) -> None:
 
 def encode_samples(samples: list[Sample], model: Model) -> list[tuple[Any, Any]]:
     """Return the model's encodings of each s and s'. An ending has no features."""
-    pairs = []
-    last: tuple[State, Any] | None = None
+    xs: dict[int, Any] = {}  # states recur, but needn't be hashable
     for i, (s, _, _, s2, done) in enumerate(samples):
-        try:  # within an episode, each step begins where the last one stopped
-            x = last[1] if last and last[0] is s else model.encode(s)
-            last = None if done else (s2, model.encode(s2))
-        except ValueError as error:
-            raise ValueError(f"samples[{i}]: {error}") from error
-        pairs.append((x, last[1] if last else []))
-    return pairs
+        for state in (s,) if done else (s, s2):
+            if id(state) not in xs:
+                xs[id(state)] = check_encodable(model, state, "samples", i)
+    return [(xs[id(s)], [] if done else xs[id(s2)]) for s, _, _, s2, done in samples]
+
+
+def check_encodable(model: Model, s: State, name: str, i: int) -> Any:
+    """Return the model's encoding of s, or blame its error on `name[i]`."""
+    try:
+        return model.encode(s)
+    except ValueError as error:
+        raise ValueError(f"{name}[{i}]: {error}") from error
 
 
 def follows(before: Sample, after: Sample) -> bool:
