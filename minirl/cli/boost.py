@@ -1,11 +1,12 @@
 """`minirl boost`: rules that tell classes apart."""
 
 from argparse import Namespace
+from functools import partial
 from math import isfinite
+from pathlib import Path
 from random import Random
 from typing import Any, cast
 
-from minirl import plot
 from minirl.cli.files import (
     add_target_options,
     aligned,
@@ -16,7 +17,7 @@ from minirl.cli.files import (
 )
 from minirl.cli.main import Subparsers
 from minirl.cli.progress import progress_line
-from minirl.data import TableModel, boost_table
+from minirl.data import BoostReport, TableModel, boost_table
 from minirl.data.table import few
 from minirl.data.table_model import Classifier, members
 from minirl.supervised.losses import exponential_loss, logistic_loss
@@ -90,8 +91,7 @@ def _run(arguments: Namespace) -> None:
         "commonest": found.commonest,
         **reading_json(data),
     }
-    curves = found.training, found.held_out
-    report(arguments, found.model, result, _lines(result), lambda: _figure(*curves))
+    report(arguments, found.model, result, _lines(result), partial(_draw, found))
 
 
 def _stumps(model: TableModel, fit: Classifier) -> list[dict[str, object]]:
@@ -136,6 +136,8 @@ def _lines(result: dict[str, Any]) -> list[str]:
     ]
 
 
-def _figure(training: list[float], held_out: list[float]) -> plot.Figure:
-    curves = {"training": training, "held out": held_out}
-    return plot.lines(None, curves, xlabel="round", ylabel="share of rows wrong")
+def _draw(found: BoostReport, path: Path) -> None:
+    from minirl import plot  # only when asked for: it is slow to import
+
+    curves = {"training": found.training, "held out": found.held_out}
+    plot.lines(None, curves, xlabel="round", ylabel="share of rows wrong").save(path)

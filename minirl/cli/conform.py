@@ -1,4 +1,4 @@
-"""minirl conform: hold a port to the test vectors."""
+"""`minirl conform`: hold a port to the test vectors."""
 
 import json
 import random
@@ -6,7 +6,7 @@ import re
 from argparse import Namespace
 from collections.abc import Iterator
 
-from minirl.cli.main import FAILED, Subparsers
+from minirl.cli.main import FAILED, Parser, Subparsers
 from minirl.conformance import reports
 from minirl.conformance.check import Verdict, find_contract
 from minirl.conformance.conform import conform
@@ -18,7 +18,7 @@ from minirl.numerics.checks import check_integer, check_number
 
 
 def add_parser(subparsers: Subparsers) -> None:
-    """Add the `conform` command."""
+    """Add this command and its options."""
     parser = subparsers.add_parser(
         "conform",
         help="check a port, in any language, against the test vectors",
@@ -28,7 +28,23 @@ def add_parser(subparsers: Subparsers) -> None:
         f"line: {REPLIES}.",
         epilog="Example: minirl conform --only value_iteration -- node port.mjs",
     )
-    add = parser.add_argument
+    parser.add_argument("command", nargs="+", metavar="COMMAND", help="starts the port")
+    parser.add_argument(
+        "--timeout",
+        type=float,
+        default=20,
+        metavar="SECONDS",
+        help="how long to wait for one reply (default: 20)",
+    )
+    _add_choice_of_cases(parser)
+    add = parser.add_argument_group("output").add_argument
+    add("--full", action="store_true", help="show every failing case in full")
+    add("--json", action="store_true", help="print one JSON object in place of text")
+    parser.set_defaults(run=_run)
+
+
+def _add_choice_of_cases(parser: Parser) -> None:
+    add = parser.add_argument_group("what to check").add_argument
     for option, effect in [
         ("--only", "check just these functions, which must be implemented"),
         ("--require", "check everything, and fail unless these functions pass"),
@@ -42,7 +58,6 @@ def add_parser(subparsers: Subparsers) -> None:
             help=f"{effect}; part them by commas, or repeat the option",
         )
     add("--core", action="store_true", help="leave out the hardening cases")
-    add("--full", action="store_true", help="show every failing case in full")
     add("--case", metavar="LABEL", help="replay one case of the --only function")
     add(
         "--random",
@@ -52,19 +67,9 @@ def add_parser(subparsers: Subparsers) -> None:
         help="also compare with minirl on N larger random cases of each function",
     )
     add("--seed", type=int, help="of the random cases (default: a new one each run)")
-    add("--json", action="store_true", help="print one JSON object in place of text")
-    add(
-        "--timeout",
-        type=float,
-        default=20,
-        metavar="SECONDS",
-        help="how long to wait for one reply (default: 20)",
-    )
-    add("command", nargs="+", metavar="COMMAND", help="starts the port")
-    parser.set_defaults(run=run)
 
 
-def run(arguments: Namespace) -> int:
+def _run(arguments: Namespace) -> int:
     """Print a verdict on each function, and a summary."""
     _check_options(arguments)
     required = [*map(find_contract, dict.fromkeys(arguments.only + arguments.require))]
@@ -132,9 +137,8 @@ def _verdict_text(
     name, label = verdict.contract.name, arguments.case
     replayed = label is not None and name in arguments.only
     if not verdict:
-        return (
-            f"FAIL {reports.failure_text(verdict, replies, arguments.full or replayed)}"
-        )
+        in_full = arguments.full or replayed
+        return f"FAIL {reports.failure_text(verdict, replies, in_full)}"
     if replayed:
         case = _find_case(verdict.contract, label)
         return f"pass {name}\n{reports.case_text(name, case, replies[label], None)}"

@@ -1,4 +1,4 @@
-"""minirl lessons and minirl test: list the lessons, and run their doctests."""
+"""`minirl lessons` and `minirl test`: list the lessons, and run their doctests."""
 
 import doctest
 import sys
@@ -17,7 +17,7 @@ def add_parser(subparsers: Subparsers) -> None:
         "lessons",
         help="list the lessons",
         description="List the lessons, and the folder that holds their Markdown files.",
-    ).set_defaults(run=list_lessons)
+    ).set_defaults(run=_list)
     parser = subparsers.add_parser(
         "test",
         help="run the lessons' examples",
@@ -31,10 +31,10 @@ def add_parser(subparsers: Subparsers) -> None:
         metavar="LESSON",
         help="a lesson's number, part of its name, or a file (default: all of them)",
     )
-    parser.set_defaults(run=run_lessons)
+    parser.set_defaults(run=_run)
 
 
-def list_lessons(_: Namespace) -> None:
+def _list(_: Namespace) -> None:
     """Print each lesson's number and title."""
     paths = all_lessons()
     for path in paths:
@@ -42,7 +42,7 @@ def list_lessons(_: Namespace) -> None:
     print(f"\nThe files are in {paths[0].parent}")
 
 
-def run_lessons(arguments: Namespace) -> int:
+def _run(arguments: Namespace) -> int:
     """Run the chosen lessons' doctests, with a line for each and a summary."""
     paths = [path for name in arguments.lessons for path in matching(name)]
     passed = failed = 0

@@ -11,7 +11,6 @@ from unicodedata import combining, east_asian_width
 from minirl.cli.main import Parser, Subparsers
 from minirl.data import Dataset, read_table
 from minirl.data.saving import save
-from minirl.plot import Figure
 
 
 def file_command(
@@ -112,13 +111,13 @@ def report(
     model: object,
     result: Mapping[str, object],
     lines: Sequence[str],
-    draw: Callable[[], Figure],
+    draw: Callable[[Path], None],
 ) -> None:
     """Print the result as JSON or as `lines`, and write the files that are wanted."""
     if arguments.save:
         save(model, arguments.save)
     if arguments.plot:
-        draw().save(arguments.plot)
+        draw(arguments.plot)
     print(json.dumps(result, indent=2) if arguments.json else "\n".join(lines))
 
 
@@ -141,6 +140,8 @@ def _padded(cell: str, side: str, width: int) -> str:
 
 def _width(cell: str) -> int:
     """Count a terminal's columns: two for a wide letter, and none for an accent."""
+    if cell.isascii():
+        return len(cell)
     return sum(1 + (east_asian_width(c) in "WF") for c in cell if not combining(c))
 
 

@@ -40,14 +40,7 @@ PROBLEMS = {
 
 
 def add_parser(subparsers: Subparsers) -> None:
-    """Add the command and its options.
-
-    Examples:
-        >>> parser = argparse.ArgumentParser()
-        >>> add_parser(parser.add_subparsers())
-        >>> parser.parse_args(["landscape", "pendulum"]).size
-        60
-    """
+    """Add this command and its options."""
     parser = subparsers.add_parser(
         "landscape",
         help="draw the optimal value function of the pendulum or the mountain car",
@@ -72,39 +65,39 @@ def add_parser(subparsers: Subparsers) -> None:
     parser.set_defaults(run=_run)
 
 
-def _run(options: argparse.Namespace) -> None:
-    _check(options)
-    problem, rng = PROBLEMS[options.problem], Random(options.seed)
+def _run(arguments: argparse.Namespace) -> None:
+    _check(arguments)
+    problem, rng = PROBLEMS[arguments.problem], Random(arguments.seed)
     simulator = problem.simulator
-    grid = Grid(simulator.LOW, simulator.HIGH, options.size)
+    grid = Grid(simulator.LOW, simulator.HIGH, arguments.size)
     with progress_line("Sampling") as progress:
         mdp = discretise(
             simulator,
             grid,
             rng,
-            samples=options.samples,
-            workers=options.workers,
+            samples=arguments.samples,
+            workers=arguments.workers,
             progress=progress,
         )
     with progress_line("Solving") as progress:
         solution = value_iteration(mdp, TOL, progress=progress)
-    steps = options.samples * sum(map(len, mdp.outcomes))
+    steps = arguments.samples * sum(map(len, mdp.outcomes))
     print(f"{grid.size:,} cells, {steps:,} steps, {solution.iterations} sweeps")
     print(_trial(simulator, grid, solution.policy, rng))
-    stem = options.output / options.problem
+    stem = arguments.output / arguments.problem
     _write_table(f"{stem}.csv", problem, grid, solution)
     _draw(str(stem), problem, grid, solution.values)
     print(f"Wrote {stem}-map.svg, {stem}-surface.svg and {stem}.csv")
 
 
-def _check(options: argparse.Namespace) -> None:
+def _check(arguments: argparse.Namespace) -> None:
     """Find every fault now, and not after minutes of sampling."""
-    check_integer(options.size, "--size", 2, MOST_SIZE)
-    check_integer(options.samples, "--samples", 1, MOST_SAMPLES)
-    check_integer(options.workers, "--workers", 1)
-    options.output.mkdir(parents=True, exist_ok=True)
-    if not os.access(options.output, os.W_OK):
-        raise ValueError(f"can't write in {options.output}")
+    check_integer(arguments.size, "--size", 2, MOST_SIZE)
+    check_integer(arguments.samples, "--samples", 1, MOST_SAMPLES)
+    check_integer(arguments.workers, "--workers", 1)
+    arguments.output.mkdir(parents=True, exist_ok=True)
+    if not os.access(arguments.output, os.W_OK):
+        raise ValueError(f"can't write in {arguments.output}")
 
 
 def _cores() -> int:

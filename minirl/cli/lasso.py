@@ -2,10 +2,11 @@
 
 import math
 from argparse import Namespace
+from functools import partial
+from pathlib import Path
 from random import Random
 from typing import cast
 
-from minirl import plot
 from minirl.cli.files import (
     add_target_options,
     aligned,
@@ -64,7 +65,7 @@ def _run(arguments: Namespace) -> None:
         **reading_json(data),
     }
     lines = _lines(data, fit, found.baseline)
-    report(arguments, found.model, result, lines, lambda: _figure(data, fit))
+    report(arguments, found.model, result, lines, partial(_draw, data, fit))
 
 
 def _digits(data: Dataset, fit: CrossValidatedFit) -> int:
@@ -94,12 +95,14 @@ def _lines(data: Dataset, fit: CrossValidatedFit, baseline: float) -> list[str]:
     ]
 
 
-def _figure(data: Dataset, fit: CrossValidatedFit) -> plot.Figure:
-    return plot.layers(
+def _draw(data: Dataset, fit: CrossValidatedFit, path: Path) -> None:
+    from minirl import plot  # only when asked for: it is slow to import
+
+    plot.layers(
         plot.line(fit.lams, fit.errors, markers=True),
         plot.vline(fit.lam, label="chosen λ"),
         title=f"Predicting {data.target}",
         xlabel="penalty λ",
         ylabel="cross-validated squared error",
         xlog=True,
-    )
+    ).save(path)

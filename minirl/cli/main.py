@@ -66,6 +66,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     return code or 0
 
 
+def print_file(text: str) -> None:
+    """Print a file's text in UTF-8, since a local encoding could lose letters."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+    sys.stdout.write(text)
+
+
 def _parser(words: list[str]) -> Parser:
     parser = Parser(
         prog="minirl",

@@ -1,4 +1,4 @@
-"""minirl notebook: write lessons as Jupyter notebooks."""
+"""`minirl notebook`: write lessons as Jupyter notebooks."""
 
 from argparse import Namespace
 from pathlib import Path
@@ -11,7 +11,7 @@ from minirl.conformance.definitions import Package
 
 
 def add_parser(subparsers: Subparsers) -> None:
-    """Add the `notebook` command."""
+    """Add this command and its options."""
     parser = subparsers.add_parser(
         "notebook",
         help="write a lesson as a Jupyter notebook",
@@ -30,10 +30,10 @@ def add_parser(subparsers: Subparsers) -> None:
         help="include the solutions, and write NN-name-solutions.ipynb",
     )
     parser.add_argument("--force", action="store_true", help="replace existing files")
-    parser.set_defaults(run=run)
+    parser.set_defaults(run=_run)
 
 
-def run(arguments: Namespace) -> None:
+def _run(arguments: Namespace) -> None:
     """Write the notebooks, or none of them if one would replace a file."""
     ending = "-solutions.ipynb" if arguments.solutions else ".ipynb"
     lessons = {

@@ -1,4 +1,4 @@
-"""minirl port: write a small project from which to start a port."""
+"""`minirl port`: write a small project from which to start a port."""
 
 import os
 import shlex
@@ -17,7 +17,7 @@ CHECKS = {  # what builds and checks each starter, from inside its folder
 
 
 def add_parser(subparsers: Subparsers) -> None:
-    """Add the `port` command."""
+    """Add this command and its options."""
     parser = subparsers.add_parser(
         "port",
         help="start a port in JavaScript, C, Go or Rust",
@@ -35,19 +35,19 @@ def add_parser(subparsers: Subparsers) -> None:
     parser.add_argument(
         "folder", metavar="FOLDER", type=Path, help="where to write it; made if need be"
     )
-    parser.set_defaults(run=run)
+    parser.set_defaults(run=_run)
 
 
-def run(arguments: Namespace) -> None:
+def _run(arguments: Namespace) -> None:
     """Write the project, and print the command that checks it."""
     folder = arguments.folder
-    copy_new(STARTERS / arguments.language, folder)
+    _copy_new(STARTERS / arguments.language, folder)
     print(f"Wrote {folder}. Its README.md says what it needs, and what to do next.")
     print("Check it with:\n")
     print(f"    cd {shlex.quote(str(folder))} && {CHECKS[arguments.language]}")
 
 
-def copy_new(source: Path, folder: Path) -> None:
+def _copy_new(source: Path, folder: Path) -> None:
     """Copy the files under `source` into `folder`, or none if any is there already."""
     names = sorted(p.relative_to(source) for p in source.rglob("*") if p.is_file())
     if taken := [str(name) for name in names if os.path.lexists(folder / name)]:

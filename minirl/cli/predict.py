@@ -1,11 +1,10 @@
 """`minirl predict`: a saved model's answer for each row of a new file."""
 
 import argparse
-import io
 import sys
 
 from minirl.cli.files import add_reading_options
-from minirl.cli.main import Subparsers
+from minirl.cli.main import Subparsers, print_file
 from minirl.data import predict_csv
 from minirl.data.saving import load
 
@@ -42,8 +41,6 @@ def _run(arguments: argparse.Namespace) -> None:
         decimal=arguments.decimal,
         encoding=arguments.encoding,
     )
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")  # a local encoding could lose letters
-    sys.stdout.write(predictions.csv())
+    print_file(predictions.csv())
     for note in predictions.notes:
         print("minirl:", note, file=sys.stderr)

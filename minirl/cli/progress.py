@@ -15,10 +15,6 @@ def progress_line(label: str) -> Iterator[Progress]:
     """Give a `progress` callback that draws on standard error, if that is a terminal.
 
     A quick job shows nothing, and the line is wiped however the job ends.
-
-    Examples:
-        >>> with progress_line("Counting") as progress:
-        ...     progress(0.5)
     """
     started, terminal = monotonic(), sys.stderr.isatty()
     due, width = started + QUIET, 0

@@ -1,8 +1,9 @@
 """`minirl solve`: the optimal values and actions of an MDP written as a table."""
 
 from argparse import Namespace
+from functools import partial
+from pathlib import Path
 
-from minirl import plot
 from minirl.cli.files import aligned, check_outputs, file_command, report
 from minirl.cli.main import Subparsers
 from minirl.cli.progress import progress_line
@@ -66,13 +67,15 @@ def _run(arguments: Namespace) -> None:
         solved,
         {"gamma": solved.gamma, "states": states, "notes": solved.notes},
         [*lines, "", *solved.notes] if solved.notes else lines,
-        lambda: _figure(solved.states, solved.values),
+        partial(_draw, solved.states, solved.values),
     )
 
 
-def _figure(names: list[str], values: list[float]) -> plot.Figure:
+def _draw(names: list[str], values: list[float], path: Path) -> None:
+    from minirl import plot  # only when asked for: it is slow to import
+
     if len(names) <= MOST_BARS:
-        return plot.bars(names, values, horizontal=True, xlabel="optimal value")
-    return plot.line(
-        None, values, xlabel="state, in file order", ylabel="optimal value"
-    )
+        plot.bars(names, values, horizontal=True, xlabel="optimal value").save(path)
+    else:
+        order = "state, in file order"
+        plot.line(None, values, xlabel=order, ylabel="optimal value").save(path)

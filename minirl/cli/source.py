@@ -1,15 +1,13 @@
-"""minirl source: print an algorithm as one self-contained file."""
+"""`minirl source`: print an algorithm as one self-contained file."""
 
-import io
-import sys
 from argparse import Namespace
 
-from minirl.cli.main import Subparsers
+from minirl.cli.main import Subparsers, print_file
 from minirl.conformance.one_file import one_file
 
 
 def add_parser(subparsers: Subparsers) -> None:
-    """Add the `source` command."""
+    """Add this command and its options."""
     parser = subparsers.add_parser(
         "source",
         help="print an algorithm, with all that it calls, as one Python file",
@@ -26,12 +24,8 @@ def add_parser(subparsers: Subparsers) -> None:
         action="store_true",
         help="add the code that answers the test vectors, for 'minirl conform'",
     )
-    parser.set_defaults(run=run)
+    parser.set_defaults(run=_run)
 
 
-def run(arguments: Namespace) -> None:
-    """Print the file."""
-    text = one_file(arguments.name, port=arguments.port)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")  # as Python will read it
-    print(text, end="")
+def _run(arguments: Namespace) -> None:
+    print_file(one_file(arguments.name, port=arguments.port))

@@ -70,7 +70,7 @@ def _numbers(rng: Random) -> Inputs:
     }
 
 
-def _mdp(rng: Random, actions: int = 0, mixed: float = 0.5) -> Inputs:
+def _model(rng: Random, actions: int, mixed: float) -> Inputs:
     """With `actions`, every state has that many. `mixed` states act at random."""
     n, k, gamma = _whole(rng, 8, 24), _whole(rng, 2, 4), _number(rng, 0.5, 0.95)
     counts = [actions or _whole(rng, 1, 3) for _ in range(n)]
@@ -94,6 +94,16 @@ def _mdp(rng: Random, actions: int = 0, mixed: float = 0.5) -> Inputs:
         "counts": counts,
         "n_states": n,
         "n_actions": actions,
+        "samples": [[*sa, r, s2, done] for sa, (s2, r, done) in zip(pairs, steps)],
+        "count": k,
+    }
+
+
+def _mdp(rng: Random, actions: int = 0, mixed: float = 0.5) -> Inputs:
+    """A `_model`, with the features and settings that its methods take."""
+    model = _model(rng, actions, mixed)
+    n, k = model["n_states"], model["count"]
+    return model | {
         "tol": 1e-8,
         "s": _whole(rng, 0, n - 1),
         "a": 0,
@@ -103,7 +113,6 @@ def _mdp(rng: Random, actions: int = 0, mixed: float = 0.5) -> Inputs:
         "phi": _matrix(rng, n, k, 1),
         "w": _vector(rng, k),
         "ys": _vector(rng, n),
-        "samples": [[*sa, r, s2, done] for sa, (s2, r, done) in zip(pairs, steps)],
         "alpha": _number(rng, 0.01, 0.2),
         "xi": _number(rng, 0, 1),
         "ridge": _number(rng, 0, 1),
@@ -115,7 +124,6 @@ def _mdp(rng: Random, actions: int = 0, mixed: float = 0.5) -> Inputs:
         "width": _number(rng, 0.5, 1.2),
         "states": list(range(0, n, 2)),
         "tube": _number(rng, 0, 1),
-        "count": k,
     }
 
 

@@ -24,24 +24,13 @@ class Case:
     level: str = "core"
 
 
-def parse_cases(text: str | bytes) -> list[Case]:
-    """Return a file's cases: the core ones first, and the smallest first in each level.
-
-    A case need not give its level. Only a refusal then counts as hardening.
-    """
-    cases = [
-        Case(**{"level": "hardening" if case.get("refused") else "core"} | case)
-        for case in json.loads(text)["cases"]
-    ]
-    return sorted(cases, key=lambda case: case.level != "core")
-
-
 def load_cases(name: str) -> list[Case]:
-    """Read a contract's cases, in the order in which they are tried.
+    """Read a contract's cases: the core ones first, and then the smallest first.
 
     Examples:
         >>> list(load_cases("discounted_return")[0].inputs)
         ['rewards', 'gamma']
     """
     path = resources.files("minirl.conformance") / "vectors" / f"{name}.json"
-    return parse_cases(path.read_bytes())
+    cases = [Case(**case) for case in json.loads(path.read_bytes())["cases"]]
+    return sorted(cases, key=lambda case: case.level != "core")

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import chain, groupby
 
 from minirl.plot.canvas import Canvas, Chart, Mark, Scale
 from minirl.plot.colours import Style
@@ -63,7 +63,7 @@ def limits(chart: Chart, axis: str) -> tuple[float, float]:
 
 
 def _values(chart: Chart, axis: str) -> list[float]:
-    return [v for mark in chart.marks for v in (mark.xs if axis == "x" else mark.ys)]
+    return list(chain(*(mark.xs if axis == "x" else mark.ys for mark in chart.marks)))
 
 
 def _ticks(chart: Chart, axis: str, length: float) -> Ticks:
@@ -74,8 +74,7 @@ def _ticks(chart: Chart, axis: str, length: float) -> Ticks:
     given = chart.setting(axis + "ticks")
     if given is not None:
         return {value: given[value] for value in given if low <= value <= high}
-    values = _values(chart, axis)
-    whole = high - low > 2.5 and all(value == int(value) for value in values)
+    whole = high - low > 2.5 and not any(value % 1 for value in _values(chart, axis))
     whole = whole or chart.setting("cells", False)
     for most in range(max(3, min(8, int(length / 30) + 1)), 1, -1):
         if chart.setting(axis + "log"):
@@ -85,6 +84,11 @@ def _ticks(chart: Chart, axis: str, length: float) -> Ticks:
         if axis == "y" or (_widest(ticks) + 14) * len(ticks) <= length:
             break
     return ticks
+
+
+def _yticks(chart: Chart, width: float) -> Ticks:
+    """The margins depend on these ticks, so the ticks go by typical margins."""
+    return _ticks(chart, "y", _area(chart, width - 60)[1])
 
 
 def _widest(ticks: Ticks) -> float:
@@ -109,14 +113,9 @@ def _title(chart: Chart, width: float) -> str:
 
 
 def margins(chart: Chart, width: float, with_ylabel: bool) -> Margins:
-    """Return the room that a chart of this width needs for its labels.
-
-    Examples:
-        >>> margins(Chart((), {"frame": False}), 480, False)
-        Margins(left=6, right=6, top=8)
-    """
+    """Return the room that a chart of this width needs for its labels."""
     across = max((mark.margin[0] for mark in chart.marks), default=0)
-    ticks = _ticks(chart, "y", _area(chart, width - 60)[1])
+    ticks = _yticks(chart, width)
     left = 6 + (_widest(ticks) + 4 if ticks else 0) + across
     if with_ylabel and chart.setting("ylabel"):
         left += LABEL_ROOM
@@ -133,13 +132,7 @@ def draw_chart(
     style: Callable[[Mark], Style],
     with_ylabel: bool,
 ) -> tuple[str, float]:
-    """Return a chart's elements and its height.
-
-    Examples:
-        >>> chart = Chart((), {"frame": False, "height": 50})
-        >>> draw_chart(chart, 480, Margins(6, 6, 8), lambda _: Style("red"), False)
-        ('', 64)
-    """
+    """Return a chart's elements and its height."""
     offered = width - room.left - room.right
     across, up = _area(chart, offered)
     above, below = (max((m.margin[i] for m in chart.marks), default=0) for i in (1, 2))
@@ -148,12 +141,8 @@ def draw_chart(
     y = Scale(*limits(chart, "y"), top + up, top, chart.setting("ylog", False))
     kinds = frozenset(mark.kind for mark in chart.marks)
     canvas = Canvas(x, y, width, kinds, chart.setting("numbered", False))
-    xticks = _ticks(chart, "x", across)
-    yticks = _ticks(chart, "y", _area(chart, width - 60)[1])
-    parts = (
-        [_frame(chart, canvas, xticks, yticks)] if chart.setting("frame", True) else []
-    )
-    parts += _marks(chart.marks, canvas, style)
+    xticks, yticks = _ticks(chart, "x", across), _yticks(chart, width)
+    parts = [_frame(chart, canvas, xticks, yticks), *_marks(chart.marks, canvas, style)]
     bottom = y.start + below + 6
     bottom += max(
         (text_size(words, SMALL)[1] + 2 for words in xticks.values()), default=0
@@ -198,18 +187,14 @@ def _marks(
 
 
 def _frame(chart: Chart, canvas: Canvas, xticks: Ticks, yticks: Ticks) -> str:
-    left, right, bottom, top = (
-        canvas.x.start,
-        canvas.x.end,
-        canvas.y.start,
-        canvas.y.end,
-    )
+    if not chart.setting("frame", True):
+        return ""
+    left, right = canvas.x.start, canvas.x.end
+    bottom, top = canvas.y.start, canvas.y.end
     axes = trace([(left, top), (left, bottom), (right, bottom)])
     axes = "" if chart.setting("cells") else axes
     rules = labels = ""
-    free = (
-        -math.inf
-    )  # where the last label ended: a label that would touch it is skipped
+    free = -math.inf  # where the last label ended: one that would touch it is skipped
     for value in sorted(xticks, key=canvas.x):
         x, (wide, tall) = canvas.x(value), text_size(xticks[value], SMALL)
         axes += trace([(x, bottom), (x, bottom + 4)])

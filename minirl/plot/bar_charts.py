@@ -5,9 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any, Unpack
 
-from minirl.numerics.checks import (
-    check_list,
-)
+from minirl.numerics.checks import check_list
 from minirl.plot.canvas import Axes, Canvas, Mark
 from minirl.plot.charts import Series
 from minirl.plot.colours import Colour, Style, colour_name

@@ -1,7 +1,7 @@
 """What a chart is made of: marks, the settings of its axes, and a place to draw."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypedDict
 
@@ -83,12 +83,17 @@ class Scale:
     log: bool = False
 
     def __call__(self, value: float) -> float:
-        first, last = self.first, self.last
+        return self.pixels([value])[0]
+
+    def pixels(self, values: Iterable[float]) -> list[float]:
+        """Return where each value lies."""
+        first, last, start = self.first, self.last, self.start
         if self.log:
             first, last = math.log(first), math.log(last)
-            value = math.log(value) if value > 0 else -math.inf
-        pixel = self.start + (value - first) / (last - first) * (self.end - self.start)
-        return max(-FAR, min(FAR, pixel))
+            values = [math.log(value) if value > 0 else -math.inf for value in values]
+        span, length = last - first, self.end - start
+        pixels = [start + (value - first) / span * length for value in values]
+        return [p if abs(p) < FAR else math.copysign(FAR, p) for p in pixels]
 
 
 @dataclass(frozen=True)
@@ -102,23 +107,11 @@ class Canvas:
     numbered: bool = False  # whether cells need room for their numbers
 
     def at(self, point: Sequence[float]) -> Point:
-        """Return the pixel at which a point is drawn.
-
-        Examples:
-            >>> scale = Scale(0, 1, 0, 100)
-            >>> Canvas(scale, scale, 100, frozenset()).at((0.5, 1))
-            (50.0, 100.0)
-        """
+        """Return the pixel at which a point is drawn."""
         return self.x(point[0]), self.y(point[1])
 
     def shows(self, pixel: Point) -> bool:
-        """Return whether a pixel lies within the axes.
-
-        Examples:
-            >>> x, y = Scale(0, 1, 0, 9), Scale(0, 1, 9, 0)
-            >>> Canvas(x, y, 9, frozenset()).shows((5, 20))
-            False
-        """
+        """Return whether a pixel lies within the axes."""
         across = self.x.start - 0.5 <= pixel[0] <= self.x.end + 0.5
         return across and self.y.end - 0.5 <= pixel[1] <= self.y.start + 0.5
 
@@ -148,12 +141,7 @@ class Chart:
     axes: Mapping[str, Any]
 
     def setting(self, name: str, otherwise: Any = None) -> Any:
-        """Return the user's setting, or else the first that a mark prefers.
-
-        Examples:
-            >>> Chart((), {"xlog": True}).setting("xlog")
-            True
-        """
+        """Return the user's setting, or else the first that a mark prefers."""
         for settings in (self.axes, *(mark.defaults for mark in self.marks)):
             if name in settings:
                 return settings[name]

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import Any, Unpack
 
 from minirl.numerics.checks import (
@@ -11,6 +11,7 @@ from minirl.numerics.checks import (
     check_positive,
     check_vector,
 )
+from minirl.numerics.linear import Vector
 from minirl.plot.canvas import Axes, Canvas, Mark
 from minirl.plot.colours import SHAPES, Colour, Style, colour_name, marker
 from minirl.plot.figure import Figure, figure_of, layers
@@ -19,6 +20,7 @@ from minirl.plot.pens import Pen, patch, words_of
 from minirl.plot.svg import Point, tag, trace
 
 Series = Iterable[float | None]
+DOT = 3.2  # the radius of a line's markers
 
 
 def line(
@@ -48,26 +50,25 @@ def line(
     heights = check_gaps(ys, "ys")
     places = check_vector(range(len(heights)) if xs is None else xs, "xs", len(heights))
     edges = [] if band is None else check_matrix(band, "band", 2, len(places))
-    pen = Pen.checked(width, dashed, opacity)
+    pen, runs = Pen.checked(width, dashed, opacity), _between_gaps(places, heights)
 
     def draw(canvas: Canvas, style: Style) -> str:
         drawn = path = ""
         if edges:
-            low, high = (_pixels(canvas, zip(places, edge), steps) for edge in edges)
-            drawn = tag(
-                "path", d=trace(low + high[::-1]), fill=style.colour, opacity=0.2
-            )
-        for gap, group in groupby(zip(places, heights), lambda point: point[1] is None):
-            run = [] if gap else [(x, y) for x, y in group if y is not None]
-            path += trace(_pixels(canvas, run, steps)) if run else ""
-            if markers or len(run) == 1:
+            low, high = (_thinned(canvas, places, edge, steps) for edge in edges)
+            outline = trace(low + high[::-1])
+            drawn = tag("path", d=outline, fill=style.colour, opacity=0.2)
+        for run_xs, run_ys in runs:
+            path += trace(_thinned(canvas, run_xs, run_ys, steps))
+            if markers or len(run_xs) == 1:
+                dots = zip(canvas.x.pixels(run_xs), canvas.y.pixels(run_ys))
                 drawn += "".join(
-                    marker(canvas.at(p), style.shape, 3.2, style.colour) for p in run
+                    marker(p, style.shape, DOT, style.colour) for p in dots
                 )
         return drawn + pen.draw(path, style)
 
     def swatch(at: Point, style: Style) -> str:
-        dot = marker(at, style.shape, 3.2, style.colour) if markers else ""
+        dot = marker(at, style.shape, DOT, style.colour) if markers else ""
         return (patch(at, style, 0.2) if edges else "") + pen.swatch(at, style) + dot
 
     reach = [y for y in heights if y is not None] + [y for row in edges for y in row]
@@ -77,20 +78,24 @@ def line(
     return figure_of([mark], axes)
 
 
-def _pixels(canvas: Canvas, points: Iterable[Point], steps: bool) -> list[Point]:
+def _between_gaps(xs: list[float], ys: list[Any]) -> list[tuple[Vector, Vector]]:
+    gaps = [-1, *(i for i, y in enumerate(ys) if y is None), len(ys)]
+    return [(xs[a + 1 : b], ys[a + 1 : b]) for a, b in pairwise(gaps) if b > a + 1]
+
+
+def _thinned(canvas: Canvas, xs: Vector, ys: Vector, steps: bool) -> list[Point]:
     """Place a line, keeping only the ends and extremes within each pixel's width."""
-    pixels: list[Point] = []
-    for x, y in map(canvas.at, points):
-        if steps and pixels:
-            pixels.append((x, pixels[-1][1]))
-        pixels.append((x, y))
-    kept = []
-    for _, group in groupby(pixels, lambda pixel: math.floor(pixel[0])):
-        column = list(group)
-        ys = [y for _, y in column]
-        chosen = {0, ys.index(min(ys)), ys.index(max(ys)), len(ys) - 1}
-        kept += [column[i] for i in sorted(chosen)]
-    return kept
+    across, up = canvas.x.pixels(xs), canvas.y.pixels(ys)
+    if steps:  # a corner goes between each point and the next
+        across = [x for x in across for _ in range(2)][1:]
+        up = [y for y in up for _ in range(2)][:-1]
+    kept, start = [], 0
+    for _, group in groupby(across, math.floor):
+        column = up[start : start + len(list(group))]
+        extremes = column.index(min(column)), column.index(max(column))
+        kept += [start + i for i in sorted({0, *extremes, len(column) - 1})]
+        start += len(column)
+    return [(across[i], up[i]) for i in kept]
 
 
 def lines(
@@ -155,14 +160,14 @@ def scatter(
         return marker(at, shape or style.shape, radius, style.colour, hollow)
 
     def mark(name: object) -> Mark:
-        own = [(p, r) for p, r, c in zip(rows, radii, names) if c == name]
+        own = [(*p, r) for p, r, c in zip(rows, radii, names) if c == name]
+        xs, ys, rs = zip(*own)
 
         def draw(canvas: Canvas, style: Style) -> str:
-            placed = [(canvas.at(p), r) for p, r in own]
-            dots = [dot(at, style, r) for at, r in placed if canvas.shows(at)]
+            placed = zip(canvas.x.pixels(xs), canvas.y.pixels(ys))
+            dots = [dot(at, style, r) for at, r in zip(placed, rs) if canvas.shows(at)]
             return tag("g", "".join(dots), fill_opacity=faded, stroke_opacity=faded)
 
-        xs, ys = zip(*(p for p, _ in own))
         look = words_of(name), colour_name(colour), dot
         return Mark("scatter", xs, ys, draw, *look, clipped=False)
 

@@ -9,19 +9,10 @@ from minirl.numerics.checks import check_list
 from minirl.plot.canvas import Axes, Canvas, Mark, Scale
 from minirl.plot.colours import Style
 from minirl.plot.figure import Figure, figure_of
-from minirl.plot.grids import (
-    check_rows,
-    sorted_classes,
-    tabulate,
-)
+from minirl.plot.grids import check_rows, sorted_classes, tabulate
 from minirl.plot.maps import cell_image, place_cells
 from minirl.plot.pens import patch, words_of
-from minirl.plot.svg import (
-    Point,
-    stroke,
-    tag,
-    trace,
-)
+from minirl.plot.svg import Point, stroke, tag, trace
 
 MOST_BORDERS = 3000  # beyond this the classes are speckled, and borders would hide them
 TINT = 0.3
@@ -115,7 +106,7 @@ def _borders(
     canvas: Canvas,
     style: Style,
 ) -> str:
-    across, up = list(map(canvas.x, xs)), list(map(canvas.y, ys))
+    across, up = canvas.x.pixels(xs), canvas.y.pixels(ys)
     ends = [[(across[a], up[i]), (across[b], up[i])] for i, a, b in _changes(table)]
     for j, a, b in _changes(list(zip(*table))):
         ends.append([(across[j], up[a]), (across[j], up[b])])

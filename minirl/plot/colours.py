@@ -2,9 +2,11 @@
 
 import math
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import pairwise
 
 from minirl.numerics.checks import check_integer
-from minirl.plot.svg import Point, tag, trace
+from minirl.plot.svg import Point
 
 Colour = str | int | None
 
@@ -22,7 +24,14 @@ COLOURS = {
 SERIES = list(COLOURS)[:6]
 # Blue and orange differ to every eye. Later series differ in their dashes too.
 DASHES = [None, None, "9 4", "2 4", "10 4 2 4", "5 5", "14 5"]
-SHAPES = ["circle", "triangle", "square", "diamond", "wedge", "cross"]
+POLYGONS = {  # how far each corner lies from the centre, and the angle of the first
+    "triangle": ([1.4] * 3, -90),
+    "square": ([1.25] * 4, 45),
+    "diamond": ([1.3] * 4, 0),
+    "wedge": ([1.4] * 3, 90),
+    "cross": ([1.6, 0.5] * 4, 45),
+}
+SHAPES = ["circle", *POLYGONS]
 
 # Lightness rises steadily along the first, and towards the middle of the second.
 SEQUENTIAL = [
@@ -67,26 +76,27 @@ def marker(
 
     Examples:
         >>> marker((0, 0), "circle", 3, "red")
-        '<circle cx="0" cy="0" r="3" fill="red"/>'
+        '<circle cx="0.0" cy="0.0" r="3" fill="red"/>'
     """
-    paint: dict[str, object] = {"fill": colour}
-    if hollow:
-        paint = {"fill": "none", "stroke": colour, "stroke_width": 1.6}
+    # Written out, since `tag` is slow for thousands and there is nothing to escape.
+    x, y = at
+    outline = f'fill="none" stroke="{colour}" stroke-width="1.6"'
+    paint = outline if hollow else f'fill="{colour}"'
     if shape == "circle":
-        return tag("circle", "", cx=at[0], cy=at[1], r=radius, **paint)
-    reaches, turn = {
-        "triangle": ([1.4] * 3, -90),
-        "square": ([1.25] * 4, 45),
-        "diamond": ([1.3] * 4, 0),
-        "wedge": ([1.4] * 3, 90),
-        "cross": ([1.6, 0.5] * 4, 45),
-    }[shape]
-    corners = []
+        return f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{radius:.3g}" {paint}/>'
+    return f'<path d="M{x:.1f} {y:.1f}{_outline(shape, radius)}" {paint}/>'
+
+
+@lru_cache
+def _outline(shape: str, radius: float) -> str:
+    """Return the path data that moves from a polygon's centre, and goes round it."""
+    reaches, turn = POLYGONS[shape]
+    corners = [(0.0, 0.0)]
     for i, reach in enumerate(reaches):
         angle = math.radians(turn + 360 * i / len(reaches))
-        dx, dy = reach * math.cos(angle), reach * math.sin(angle)
-        corners.append((at[0] + radius * dx, at[1] + radius * dy))
-    return tag("path", "", d=trace(corners) + "z", **paint)
+        corners.append((reach * math.cos(angle), reach * math.sin(angle)))
+    moves = [(b[0] - a[0], b[1] - a[1]) for a, b in pairwise(corners)]
+    return "m" + " ".join(f"{radius * d:z.1f}" for move in moves for d in move) + "z"
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,7 @@ from minirl.plot.svg import (
 )
 
 LOOP = 34  # how far a self-loop reaches beyond its node, in pixels
-SAMPLES = 120
+SAMPLES = 120  # points along each edge
 WIDEST = 420  # about the pixels between the leftmost and rightmost nodes
 
 
@@ -52,7 +52,8 @@ class Node:
     centre: Point
     half: Point
 
-    def _covers(self, point: Point) -> bool:
+    def covers(self, point: Point) -> bool:
+        """Say whether a pixel lies in the box, or touches it."""
         radius = min(self.half)
         gaps = [
             max(0, abs(p - c) - h + radius)
@@ -230,7 +231,7 @@ def _arrow(
     """Return an edge's line and its label, which goes on top of everything."""
     a, b = placed[link.source], placed[link.target]
     points = [
-        p for p in _curve(link, bend, a, b) if not a._covers(p) and not b._covers(p)
+        p for p in _curve(link, bend, a, b) if not a.covers(p) and not b.covers(p)
     ]
     if len(points) < 3:
         return "", ""

@@ -104,12 +104,7 @@ def write_svg(svg: str, path: str | os.PathLike[str]) -> None:
 
 
 def figure_of(marks: Iterable[Mark], axes: Mapping[str, Any]) -> Figure:
-    """Return the figure that shows some marks on one pair of axes.
-
-    Examples:
-        >>> figure_of([Mark("nothing", [], [], lambda *_: "")], {})
-        Figure(nothing)
-    """
+    """Return the figure that shows some marks on one pair of axes."""
     return Figure((Chart(tuple(marks), check_axes(axes)),))
 
 

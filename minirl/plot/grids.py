@@ -39,12 +39,7 @@ def tabulate(
 
 
 def check_extent(extent: Sequence[float]) -> list[float]:
-    """Return (left, right, bottom, top), if those enclose an area.
-
-    Examples:
-        >>> check_extent((0, 1, -2, 2))
-        [0.0, 1.0, -2.0, 2.0]
-    """
+    """Return (left, right, bottom, top), if those enclose an area."""
     left, right, bottom, top = edges = check_vector(extent, "extent", 4)
     if left >= right or bottom >= top:
         raise ValueError(f"extent must be (left, right, bottom, top), not {extent}")

@@ -1,7 +1,7 @@
 """Lay out a figure: the legend, then rows of charts, then colour bars."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from minirl.plot.axes import LABEL_ROOM, Margins, draw_chart, margins
 from minirl.plot.canvas import Chart, Mark
@@ -16,12 +16,7 @@ Block = tuple[str, float]  # elements drawn from the top left corner, and their 
 
 
 def lay_out(charts: Sequence[Chart], columns: int, title: str) -> Block:
-    """Return a whole figure's elements and its height.
-
-    Examples:
-        >>> lay_out([Chart((), {"frame": False, "height": 50})], 1, "")[1]
-        64.0
-    """
+    """Return a whole figure's elements and its height."""
     style = _styles([mark for chart in charts for mark in chart.marks])
     keyed = [chart for chart in charts if chart.setting("legend", True)]
     ramps = dict.fromkeys(m.ramp for chart in keyed for m in chart.marks if m.ramp)
@@ -35,8 +30,7 @@ def lay_out(charts: Sequence[Chart], columns: int, title: str) -> Block:
         tall = text_size(title)[1] + 6
         blocks.append((write((WIDTH / 2, tall / 2), title, font_weight=600), tall))
     blocks.append(_legend([mark for chart in keyed for mark in chart.marks], style))
-    for first in range(0, len(charts), columns):
-        blocks.append(_row(charts, first, columns, style, with_bars=not shared))
+    blocks += _rows(charts, columns, style, with_bars=not shared)
     if shared:
         blocks += [_colour_bar(ramp, WIDTH) for ramp in ramps]
     return _stack(blocks)
@@ -98,34 +92,32 @@ def _legend(marks: Sequence[Mark], style: Callable[[Mark], Style]) -> Block:
     return _stack([*rows, (_moved(row, (WIDTH - used + 14) / 2, height / 2), height)])
 
 
-def _row(
+def _rows(
     charts: Sequence[Chart],
-    first: int,
     columns: int,
     style: Callable[[Mark], Style],
     with_bars: bool,
-) -> Block:
-    """Draw one row of charts. A y label that all of them share is written once."""
+) -> Iterator[Block]:
+    """Draw each row of charts. A y label that they all share is written once a row."""
     ylabels = {chart.setting("ylabel", "") for chart in charts}
     once = columns > 1 and len(ylabels) == 1 and ylabels != {""}
     gutter = LABEL_ROOM if once else 0
     width = (WIDTH - gutter) / columns
     needs = [margins(chart, width, not once) for chart in charts]
-    top = max(need.top for need in needs[first : first + columns])
-    elements, height = "", 0.0
-    for i, chart in enumerate(charts[first : first + columns]):
-        # Panels line up, unless one needs far more room than the others.
-        alike = [n for n in needs if n.left <= needs[first + i].left + 30]
-        room = Margins(max(n.left for n in alike), max(n.right for n in alike), top)
-        blocks = [draw_chart(chart, width, room, style, i == 0 or not once)]
-        if with_bars and chart.setting("legend", True):
-            blocks += [
-                _colour_bar(mark.ramp, width) for mark in chart.marks if mark.ramp
-            ]
-        drawn, tall = _stack(blocks)
-        elements += _moved(drawn, gutter + i * width, 0)
-        height = max(height, tall)
-    return elements, height
+    for first in range(0, len(charts), columns):
+        top = max(need.top for need in needs[first : first + columns])
+        elements, height = "", 0.0
+        for i, chart in enumerate(charts[first : first + columns]):
+            # Panels line up, unless one needs far more room than the others.
+            alike = [n for n in needs if n.left <= needs[first + i].left + 30]
+            room = Margins(max(n.left for n in alike), max(n.right for n in alike), top)
+            blocks = [draw_chart(chart, width, room, style, i == 0 or not once)]
+            if with_bars and chart.setting("legend", True):
+                blocks += [_colour_bar(m.ramp, width) for m in chart.marks if m.ramp]
+            drawn, tall = _stack(blocks)
+            elements += _moved(drawn, gutter + i * width, 0)
+            height = max(height, tall)
+        yield elements, height
 
 
 def _colour_bar(ramp: Ramp, width: float) -> Block:

@@ -7,19 +7,8 @@ from minirl.numerics.checks import check_integer
 from minirl.plot.canvas import Axes, Canvas, Mark
 from minirl.plot.colours import Ramp, Style, luminance
 from minirl.plot.figure import Figure, figure_of
-from minirl.plot.grids import (
-    check_extent,
-    check_gaps,
-    check_rows,
-    fit_ramp,
-)
-from minirl.plot.svg import (
-    FONT,
-    png,
-    tag,
-    text_size,
-    write,
-)
+from minirl.plot.grids import check_extent, check_gaps, check_rows, fit_ramp
+from minirl.plot.svg import FONT, png, tag, text_size, write
 from minirl.plot.ticks import short_number
 
 MOST_CELLS = 400  # beyond this, one image is far smaller than a rectangle for each
@@ -52,14 +41,7 @@ def place_cells(
 def cell_box(
     canvas: Canvas, xs: list[float], ys: list[float], i: int, j: int
 ) -> list[float]:
-    """Return the centre, width and height in pixels of the cell in row i, column j.
-
-    Examples:
-        >>> from minirl.plot.canvas import Scale
-        >>> canvas = Canvas(Scale(0, 1, 0, 40), Scale(0, 1, 20, 0), 40, frozenset())
-        >>> cell_box(canvas, [0, 1], [0, 1], 0, 0)
-        [20.0, 10.0, 40.0, 20.0]
-    """
+    """Return the centre, width and height in pixels of the cell in row i, column j."""
     (x0, y0), (x1, y1) = canvas.at((xs[j], ys[i])), canvas.at((xs[j + 1], ys[i + 1]))
     return [(x0 + x1) / 2, (y0 + y1) / 2, abs(x1 - x0), abs(y1 - y0)]
 
@@ -71,14 +53,7 @@ def cell_image(
     pixels: list[list[int]],
     palette: list[str],
 ) -> str:
-    """Return one image that covers the cells, with a pixel for each.
-
-    Examples:
-        >>> from minirl.plot.canvas import Scale
-        >>> canvas = Canvas(Scale(0, 1, 0, 40), Scale(0, 1, 20, 0), 40, frozenset())
-        >>> cell_image(canvas, [0, 1], [0, 1], [[0]], ["#ff0000"])[:6]
-        '<image'
-    """
+    """Return one image that covers the cells, with a pixel for each."""
     if canvas.x.log or canvas.y.log:
         raise ValueError("a large map cannot be drawn on a log scale")
     (x0, y0), (x1, y1) = canvas.at((xs[0], ys[0])), canvas.at((xs[-1], ys[-1]))

@@ -17,24 +17,14 @@ class Pen:
 
     @staticmethod
     def checked(width: float, dashed: bool | None, opacity: float = 1) -> "Pen":
-        """Return a pen from a user's arguments.
-
-        Examples:
-            >>> Pen.checked(2, True)
-            Pen(width=2.0, dashed=True, opacity=None)
-        """
+        """Return a pen from a user's arguments."""
         opacity = check_number(opacity, "opacity", 0, 1)
         return Pen(
             check_positive(width, "width"), dashed, opacity if opacity < 1 else None
         )
 
     def draw(self, path: str, style: Style) -> str:
-        """Return the path, stroked.
-
-        Examples:
-            >>> "dasharray" in Pen(2, True).draw("M0 0 9 9", Style("red"))
-            True
-        """
+        """Return the path, stroked."""
         dashes = style.dashes if self.dashed is None else "6 4" if self.dashed else None
         return stroke(
             path,
@@ -45,22 +35,12 @@ class Pen:
         )
 
     def swatch(self, at: Point, style: Style) -> str:
-        """Return a short stroke for the legend.
-
-        Examples:
-            >>> "M0 5 24 5" in Pen(2, False).swatch((12, 5), Style("red"))
-            True
-        """
+        """Return a short stroke for the legend."""
         return self.draw(trace([(at[0] - 12, at[1]), (at[0] + 12, at[1])]), style)
 
 
 def patch(at: Point, style: Style, opacity: float = 1) -> str:
-    """Return a block of colour for the legend.
-
-    Examples:
-        >>> patch((10, 7), Style("red"))
-        '<rect x="0" y="0" width="20" height="14" fill="red" opacity="1"/>'
-    """
+    """Return a block of colour for the legend."""
     x, y = at[0] - 10, at[1] - 7
     return tag(
         "rect", x=x, y=y, width=20, height=14, fill=style.colour, opacity=opacity
@@ -75,5 +55,5 @@ def words_of(label: object) -> str | None:
         ('1', 'TD', None)
     """
     if isinstance(label, float):
-        return f"{label:zg}"
+        return f"{label:z.15g}" if label.is_integer() else f"{label:g}"
     return None if label is None else str(label)

@@ -8,9 +8,7 @@ from minirl.numerics.checks import check_list, check_vector
 from minirl.plot.canvas import Axes, Canvas, Mark
 from minirl.plot.colours import Colour, Style, colour_name
 from minirl.plot.figure import Figure, figure_of
-from minirl.plot.grids import (
-    check_rows,
-)
+from minirl.plot.grids import check_rows
 from minirl.plot.maps import SMALLEST_TEXT, cell_box, place_cells
 from minirl.plot.svg import (
     FONT,

@@ -198,10 +198,8 @@ def polygon(
     """
     corners = check_matrix(points, "points", width=2)
     xs, ys = zip(*corners)
-    fill, pen = (
-        check_number(fill, "fill", 0, 1),
-        Pen(check_number(width, "width", 0), dashed),
-    )
+    fill = check_number(fill, "fill", 0, 1)
+    pen = Pen(check_number(width, "width", 0), dashed)
 
     def draw(canvas: Canvas, style: Style) -> str:
         path = trace([canvas.at(corner) for corner in corners]) + "z"

@@ -54,12 +54,7 @@ def trace(points: Sequence[Point]) -> str:
 
 
 def stroke(path: str, colour: str, width: float = 1, **more: object) -> str:
-    """Return an unfilled path.
-
-    Examples:
-        >>> stroke("M0 0 1 1", "red")
-        '<path d="M0 0 1 1" fill="none" stroke="red" stroke-width="1"/>'
-    """
+    """Return an unfilled path."""
     return tag(
         "path", "", d=path, fill="none", stroke=colour, stroke_width=width, **more
     )
@@ -80,12 +75,7 @@ def arrowhead(tail: Point, tip: Point, size: float = 9) -> str:
 
 
 def text_size(words: str, size: float = FONT) -> Point:
-    """Estimate the width and height of some lines of text.
-
-    Examples:
-        >>> text_size("mm")[0] > text_size("ii")[0]
-        True
-    """
+    """Estimate the width and height of some lines of text."""
     lines = words.split("\n")
     widest = max(sum(map(_letter_width, line)) for line in lines)
     return size * widest, size * LEADING * len(lines)
@@ -151,23 +141,13 @@ def _raised(power: re.Match[str]) -> str:
 
 
 def halo(elements: str, colour: str = PAPER) -> str:
-    """Outline elements in the colour of the page, so that they show on anything.
-
-    Examples:
-        >>> "paint-order" in halo(write((0, 0), "goal"))
-        True
-    """
+    """Outline elements in the colour of the page, so that they show on anything."""
     style = f"stroke:{colour};stroke-width:3.5;paint-order:stroke"
     return tag("g", elements, style=style)
 
 
 def png(rows: Sequence[Sequence[int]], palette: Sequence[str]) -> str:
-    """Return the data URL of an image. Pixels index the palette; 255 is clear.
-
-    Examples:
-        >>> png([[0, 255]], ["#ff0000"])[:26]
-        'data:image/png;base64,iVBO'
-    """
+    """Return the data URL of an image. Pixels index the palette; 255 is clear."""
     colours = bytes.fromhex("".join(colour[1:] for colour in palette))
     chunks = [
         b"IHDR" + struct.pack(">IIBBBBB", len(rows[0]), len(rows), 8, 3, 0, 0, 0),

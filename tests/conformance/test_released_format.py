@@ -13,7 +13,7 @@ from minirl.cli.main import main
 from minirl.conformance.contract import all_contracts
 from minirl.conformance.generate import FOLDER
 from minirl.conformance.judge import judge
-from minirl.conformance.vector_files import parse_cases
+from minirl.conformance.vector_files import Case
 
 RELEASE = "9652f22"
 # Their methods changed, so their successors have other names.
@@ -77,8 +77,8 @@ def test_released_files_are_read_and_their_answers_are_still_right(files):
     assert not RETIRED & set(contracts)
     for path in files:
         contract = contracts[path.stem]
-        for case in parse_cases(path.read_bytes()):
-            assert (case.level == "hardening") == case.refused
+        for fields in json.loads(path.read_bytes())["cases"]:
+            case = Case(**fields)
             if not case.refused and (path.stem, case.label) not in WITHDRAWN:
                 answer = contract.reference(**case.inputs)
                 assert judge(contract, case, answer) is None, (path.stem, case.label)

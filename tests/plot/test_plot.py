@@ -298,3 +298,19 @@ def test_nan_is_no_class():
         plot.scatter([(0, 0), (1, 1)], [1, math.nan])
     with pytest.raises(ValueError, match="cannot be NaN"):
         plot.regions([[1, math.nan]], SQUARE)
+
+
+def test_large_whole_classes_keep_their_own_names():
+    figure = plot.scatter([(0, 0), (1, 1)], [1000001.0, 1000002.0])
+    assert texts(figure)[:2] == ["1000001", "1000002"]
+
+
+@pytest.mark.parametrize("shape", ["triangle", "square", "diamond", "wedge", "cross"])
+def test_a_marker_is_centred_on_its_point(shape):
+    (circle,) = find(plot.scatter([(1, 2)], frame=False), "circle")
+    (path,) = find(plot.scatter([(1, 2)], shape=shape, frame=False), "path")
+    numbers = list(map(float, re.findall(r"-?[\d.]+", path.get("d"))))
+    for axis, name in enumerate(["cx", "cy"]):
+        _, *corners = itertools.accumulate(numbers[axis::2])
+        middle = sum(corners) / len(corners)
+        assert middle == pytest.approx(float(circle.get(name)), abs=0.2)
