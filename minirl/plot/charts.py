@@ -61,10 +61,8 @@ def line(
         for run_xs, run_ys in runs:
             path += trace(_thinned(canvas, run_xs, run_ys, steps))
             if markers or len(run_xs) == 1:
-                dots = zip(canvas.x.pixels(run_xs), canvas.y.pixels(run_ys))
-                drawn += "".join(
-                    marker(p, style.shape, DOT, style.colour) for p in dots
-                )
+                for at in zip(canvas.x.pixels(run_xs), canvas.y.pixels(run_ys)):
+                    drawn += marker(at, style.shape, DOT, style.colour)
         return drawn + pen.draw(path, style)
 
     def swatch(at: Point, style: Style) -> str:
