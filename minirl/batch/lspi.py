@@ -2,14 +2,14 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import product, repeat, zip_longest
+from itertools import product, zip_longest
 from typing import cast
 
 from minirl.approximation.features import Features
-from minirl.approximation.models import Model, linear_value
+from minirl.approximation.models import Model, linear_gradient, linear_value
 from minirl.approximation.value_function import (
     Available,
     ValueFunction,
@@ -19,7 +19,7 @@ from minirl.approximation.value_function import (
 )
 from minirl.batch.encoding import bump_heights, sparse_dot
 from minirl.batch.equations import q_batch, q_rows, return_limit
-from minirl.batch.normal_equations import System, add_outer, normal_equations
+from minirl.batch.normal_equations import Term, add_outer, normal_equations
 from minirl.batch.regression import check_possible, solve_system
 from minirl.learning.coverage import Batch
 from minirl.learning.samples import (
@@ -37,6 +37,7 @@ from minirl.planning.iteration import improve_actions, iterate_policies
 from minirl.planning.simulator import Policy, Sample, State, action_probabilities
 
 Choice = int | tuple[float, ...]  # a sample's next action a', or the chance of each
+Choices = list[Choice]  # all that LSPI needs to know of a policy
 
 
 @dataclass(frozen=True)
@@ -102,40 +103,50 @@ def lspi(
         LSPIResult(weights=[19.0, 20.0], iterations=2, converged=True, cycle=1)
     """
     samples, gamma = _check_lspi(samples, features, gamma, n_actions, max_iterations)
-    batch, k = q_batch(samples, features, gamma, n_actions), features.size
-    system, history = regression_system(batch, k, ridge), []
-    heights = bump_heights(features) * batch.model.n_actions
-    margin = TIE * max(abs(sample.reward) for sample in samples)
-    latest: list[Choice] = [()] * len(batch.samples)
+    batch = q_batch(samples, features, gamma, n_actions)
+    lstd_q, history = incremental_lstd_q(batch, features, gamma, ridge), []
 
-    def evaluate(policy: list[Choice]) -> list[float]:
-        switch_actions(system.A, batch, latest, policy, k, gamma)
-        latest[:] = policy
-        w = solve_system(system, q_rows(batch, map(chances, policy), k, gamma), heights)
+    def evaluate(policy: Choices) -> list[float]:
+        w = lstd_q(policy)
         history.append(ValueFunction(batch.model, w, available=batch.available))
         return w
 
-    def improve(policy: list[Choice], w: list[float]) -> list[Choice]:
-        actions = [a if isinstance(a, int) else 0 for a in policy]
-        return [*improve_actions(actions, advantages(batch, w, k), margin)]
-
-    first = first_policy(batch, start, gamma)
+    improve = partial(greedy_choices, batch, features.size)
+    first = first_choices(batch, start, gamma)
     w, last, n, cycle = iterate_policies(
         evaluate, improve, first, max_iterations, progress
     )
-    _check_values(batch, w, last, k, return_limit(samples, gamma))
+    _check_values(batch, features.size, last, w, return_limit(samples, gamma))
     return LSPIResult(
         batch.model, w, n, cycle == 1, cycle, history, available=batch.available
     )
 
 
-def regression_system(batch: Batch, k: int, ridge: float) -> System:
-    """Return b, and the part of A that has no a' in it: the sum of phi phi^T."""
-    terms = [(x, x, r) for x, r, _ in q_rows(batch, repeat(()), k, 0.0)]
-    return normal_equations(terms, len(batch.model.weights), ridge)
+def incremental_lstd_q(
+    batch: Batch, features: Features, gamma: float, ridge: float
+) -> Callable[[Choices], list[float]]:
+    """Return LSTD-Q as a function of the a'. Each call corrects the last one's A."""
+    k, heights = features.size, bump_heights(features) * batch.model.n_actions
+    system = normal_equations(regression_terms(batch, k), len(heights), ridge)
+    latest: Choices = [()] * len(batch.samples)  # no a' is in A yet
+
+    def lstd_q(policy: Choices) -> list[float]:
+        switch_actions(system.A, batch, latest, policy, k, gamma)
+        latest[:] = policy
+        rows = q_rows(batch, map(chances, policy), k, gamma)  # read only in rare cases
+        return solve_system(system, rows, heights)
+
+    return lstd_q
 
 
-def first_policy(batch: Batch, start: Policy | None, gamma: float) -> list[Choice]:
+def regression_terms(batch: Batch, k: int) -> Iterator[Term]:
+    """Yield (phi, phi, r) for each sample, where phi is phi(s, a)."""
+    for sample, (x, _) in zip(batch.samples, batch.encoded):
+        phi = linear_gradient(k, [], x, sample.action)
+        yield phi, phi, sample.reward
+
+
+def first_choices(batch: Batch, start: Policy | None, gamma: float) -> Choices:
     """Choose each sample's first a' from among the supported actions."""
     if start is None and gamma < 1:
         return [min(supported, default=0) for supported in batch.choices]
@@ -164,8 +175,8 @@ def chances(choice: Choice) -> Vector:
 def switch_actions(
     A: list[list[float]],
     batch: Batch,
-    old: list[Choice],
-    new: list[Choice],
+    old: Choices,
+    new: Choices,
     k: int,
     gamma: float,
 ) -> None:
@@ -182,20 +193,24 @@ def switch_actions(
             row[block] = add_scaled(row[block], gamma * (p - p2), sums[i])
 
 
-def advantages(batch: Batch, w: Vector, k: int) -> Iterator[list[float]]:
+def greedy_choices(batch: Batch, k: int, old: Choices, w: Vector) -> Choices:
+    """Return the best supported a' for each sample. A tie keeps the old one."""
+    margin = TIE * max([abs(sample.reward) for sample in batch.samples])
+    actions = [a if isinstance(a, int) else 0 for a in old]
+    return [*improve_actions(actions, advantages(batch, k, w), margin)]
+
+
+def advantages(batch: Batch, k: int, w: Vector) -> Iterator[list[float]]:
     """Yield each sample's Q(s', a') - Q(s', 0), or minus infinity if unsupported."""
-    n = batch.model.n_actions
-    blocks = [add_scaled(w[a * k : (a + 1) * k], -1.0, w) for a in range(n)]
+    blocks = [add_scaled(w[i : i + k], -1.0, w) for i in range(0, len(w), k)]
     for (_, x2), supported in zip(batch.encoded, batch.choices):
-        row = [-math.inf] * n
+        row = [-math.inf] * len(blocks)
         for a in supported:
             row[a] = sparse_dot(x2, blocks[a]) if a else 0.0
         yield row
 
 
-def _check_values(
-    batch: Batch, w: Vector, last: list[Choice], k: int, limit: float
-) -> None:
+def _check_values(batch: Batch, k: int, last: Choices, w: Vector, limit: float) -> None:
     value, values = partial(linear_value, k), []
     for sample, (x, x2), a2 in zip(batch.samples, batch.encoded, last):
         values += [value(w, x, sample.action), value(w, x2, cast(int, a2))]

@@ -62,10 +62,9 @@ def lstd(
         >>> lstd(samples, lookup_table(2), gamma=0.9)
         ValueFunction(weights=[2.8, 2.0])
     """
-    terms: Iterable[Term]
     terms = [(row.here, difference(row), row.reward) for row in equations.rows]
     if lam != 0:
-        terms = with_traces(terms, equations, lam)
+        terms = list(with_traces(terms, equations, lam))
     return solve_equations(normal_equations(terms, equations.size, ridge), equations)
 
 

@@ -56,9 +56,8 @@ def factor(A: Matrix, scales: Vector) -> tuple[Solver, Matrix]:
     """
     used = [i for i, scale in enumerate(scales) if scale]
     steps = eliminate([[A[i][j] / scales[i] / scales[j] for j in used] for i in used])
-    free, shorten = (
-        minimum_norm(steps, len(used)) if len(steps) < len(used) else ([], list)
-    )
+    singular = len(steps) < len(used)
+    free, shorten = minimum_norm(steps, len(used)) if singular else ([], list)
 
     def solve(b: Vector) -> tuple[list[float], float]:
         x, missed = substitute(steps, [b[i] / scales[i] for i in used])
@@ -107,9 +106,8 @@ def minimum_norm(
     holds the mixes of features that are 0 on the data, so x is as short as can be.
     """
     spare = range(n - len(steps))
-    free, relations = (
-        [[float(i == j) for i in spare] for j in spare] for _ in range(2)
-    )
+    free = [[float(i == j) for i in spare] for j in spare]
+    relations = [list(u) for u in free]
     for u, v in zip(free, relations):
         for step in reversed(steps):
             u.insert(step.j, -dot(step.row, u) / step.pivot)
