@@ -109,7 +109,7 @@ def read_numbers(
         table.fault([0], j, f"the column mixes {' and '.join(sorted(signs))}")
 
     def why_not(cell: str) -> str:
-        if any(parse_number(cell, mark) is not None for mark in SPELLINGS):
+        if isinstance(value_of(cell), float):
             return f"does not use {decimal!r} as its decimal mark"
         return "is not a finite number"
 
@@ -148,6 +148,12 @@ def meaning(cell: str) -> str:
     plain = " ".join(unicodedata.normalize("NFC", cell).casefold().split())
     whole = WHOLE.fullmatch(plain)
     return whole[1] if whole else plain
+
+
+def value_of(cell: str) -> float | str:
+    """Return a cell's number, trying a decimal point first, or else its `meaning`."""
+    numbers = (parse_number(cell, mark) for mark in SPELLINGS)
+    return next((x for x in numbers if x is not None), meaning(cell))
 
 
 def category_of(cell: str) -> str:

@@ -18,6 +18,7 @@ from minirl.data.cells import (
     read_numbers,
     read_truths,
     respell,
+    value_of,
 )
 from minirl.data.inputs import Input
 from minirl.data.table import Table
@@ -90,13 +91,16 @@ def _mostly_numbers(counts: Counter[str]) -> bool:
 
 
 def gaps_in(cells: Collection[str], kind: str, missing: Collection[str]) -> set[str]:
-    """Return the cells that stand for a missing value in a column of this kind."""
-    codes, usual = set(map(meaning, missing)), GAPS if kind == NUMBER else MISSING
-    return {
-        c
-        for c in set(cells)
-        if c.casefold() in usual or (codes and meaning(c) in codes)
-    }
+    """Return the cells that stand for a missing value in a column of this kind.
+
+    A `missing` code that is a number matches however the file writes that number.
+    """
+    distinct, usual = list(set(cells)), GAPS if kind == NUMBER else MISSING
+    gaps = {cell for cell in distinct if cell.casefold() in usual}
+    if codes := set(map(value_of, missing)):
+        values = plain_numbers(distinct) or map(value_of, distinct)
+        gaps |= {cell for cell, value in zip(distinct, values) if value in codes}
+    return gaps
 
 
 def is_identifier(name: str, values: Sequence[float]) -> bool:

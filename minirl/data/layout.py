@@ -213,8 +213,11 @@ def _rows(text: str, separator: str) -> Iterator[Row]:
             if cells:
                 yield Row(line, cells, len(raw))
             line = reader.line_num + 1
-    except csv.Error:
-        raise csv.Error(f"line {line}: its quotation marks don't pair up") from None
+    except csv.Error as error:
+        problem = "its quotation marks don't pair up"
+        if "limit" in str(error):
+            problem += f", or a cell has over {csv.field_size_limit():,} characters"
+        raise csv.Error(f"line {line}: {problem}") from None
 
 
 def _find_header(

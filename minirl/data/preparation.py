@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from numbers import Real
 
 from minirl.data.cells import (
     category_of,
@@ -78,7 +79,7 @@ def read_table(
     whole = parse_table(read_text(path, encoding), str(path), [target])
     output, candidates = choose_columns(whole, target, ignore)
     kept = whole.find(split_names(whole, keep))
-    codes = [missing] if isinstance(missing, str) else list(map(str, missing))
+    codes = list(map(str, [missing] if isinstance(missing, str | Real) else missing))
     kinds = {output: CATEGORY if labels else _target_kind(whole, output, codes)}
     table = _with_target(whole, output, kinds[output], codes)
     kinds |= {j: _input_kind(table, j, codes, j in kept) for j in candidates}

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, field, replace
 from statistics import fmean
 
-from minirl.data.cells import is_number, parse_number
+from minirl.data.cells import value_of
 from minirl.data.columns import CATEGORY, NUMBER
 from minirl.data.datasets import Dataset
 from minirl.data.inputs import Input, Reading
@@ -198,9 +198,9 @@ def boost_table(
 
 def _check_not_measurements(y: list[object], name: str) -> None:
     """Refuse many numbers, if they have fractions or under ten rows each."""
-    labels = set(map(str, y))
-    if len(labels) > MOST_GRADES and all(map(is_number, labels)):
-        numbers = [parse_number(c, ".") or parse_number(c, ",") or 0 for c in labels]
-        if len(y) < 10 * len(labels) or any(x % 1 for x in numbers):
-            found = f"{len(labels)} different numbers, not classes"
-            raise ValueError(f"{name} holds {found}: lasso predicts numbers")
+    values = [value_of(str(label)) for label in set(y)]
+    numbers = [x for x in values if isinstance(x, float)]
+    measured = len(y) < 10 * len(numbers) or any(x % 1 for x in numbers)
+    if measured and len(numbers) == len(values) > MOST_GRADES:
+        found = f"{len(numbers)} different numbers, not classes"
+        raise ValueError(f"{name} holds {found}: lasso predicts numbers")

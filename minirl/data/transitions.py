@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import repeat
+from unicodedata import normalize
 
 from minirl.data.cells import (
     TRUTH,
@@ -154,9 +155,11 @@ def _read_states(
     spelled, known = respell(states + arrivals, preferred=states), set(states)
     successors = spelled[len(states) :]
     twins = {state: first for state, first in zip(states, spelled) if state != first}
+    advice = "spell them alike if they are one state, or else rename one"
     for state, rows in table.rows_by_cell(s, twins).items():
-        advice = "spell them alike if they are one state, or else rename one"
-        table.fault(rows, s, f"{state!r} looks like {twins[state]!r}: {advice}")
+        # Whether an accent is a character of its own is no difference in spelling.
+        if normalize("NFC", state) != normalize("NFC", twins[state]):
+            table.fault(rows, s, f"{state!r} looks like {twins[state]!r}: {advice}")
     for i, successor in enumerate(successors):
         if not successor:
             table.fault([i], s2, "the value is missing")

@@ -156,3 +156,8 @@ def test_all_faults_are_listed_at_once(saved):
         read_mdp(saved(HEADER + rows), 0.9)
     for fault in ["sum to 0.5", "sum to 0.2", "'x' is not"]:
         assert fault in str(caught.value)
+
+
+def test_an_accent_may_be_stored_either_way(saved):
+    rows = "\ncaf\u00e9,go,out,0.5,1\ncafe\u0301,go,out,0.5,3"
+    assert solve_csv(saved(HEADER + rows), 0.9).values == [2, 0]

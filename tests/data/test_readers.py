@@ -209,3 +209,8 @@ def test_prices_and_joined_files(saved):
     assert (data.X, data.y) == ([[1.5], [-2]], [1200.5, 3])
     with pytest.raises(ValueError, match=r"mixes \$ and £"):
         read_csv(saved("x,y\n$1,1\n£2,2"), "y")
+
+
+def test_a_huge_cell_is_named(saved):
+    with pytest.raises(ValueError, match=r"line 3: .*a cell has over 131,072"):
+        read_csv(saved(f"x,y\n1,2\n{'a' * 200_000},3"), "y")

@@ -149,3 +149,18 @@ def test_three_classes_keep_their_shares(saved):
         assert (report.commonest, report.held_out_baseline) == ("a", 0.5)
         assert report.held_out[-1] == 0
     assert report.model.rules()[1] == "if hue = b! then b, else not b"
+
+
+@pytest.mark.parametrize(
+    ("cells", "code"),
+    [
+        (["-999,0", "2,5", "4"], "-999"),
+        (["99.90", "2.50", "4.00"], ["99.9"]),
+        (["-999", "2.5", "4"], -999),
+        (["Unknown", "2.5", "4"], ["unknown"]),
+    ],
+)
+def test_a_missing_code_matches_however_it_is_written(saved, cells, code):
+    text = "x;y\n{};1\n{};2\n{};3".format(*cells)
+    assert read_table(saved(text), "y", missing=code).X == [[2.5], [4]]
+    assert read_table(saved(text), "x", missing=code).y == [2.5, 4]
