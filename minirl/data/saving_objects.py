@@ -19,7 +19,6 @@ from minirl.hmm import HMM
 from minirl.kernel.dictionary import KernelDictionary
 from minirl.learning.coverage import Support
 from minirl.learning.samples import action_count
-from minirl.learning.training import check_offered
 from minirl.numerics.checks import check_integer
 from minirl.planning.mdp import MDP
 from minirl.planning.simulator import action_probabilities
@@ -140,9 +139,7 @@ def _mdp_fields(mdp: MDP) -> Fields:
 def without_simulator(available: Any) -> Any:
     """Return the same counts of actions from a number or a table, if possible."""
     counts, most = available, None
-    if isinstance(counts, partial) and counts.func is check_offered:
-        counts, most = counts.args[0].n_actions, counts.args[1].n_actions
-    elif isinstance(counts, partial) and _is_ours(counts.func):
+    if isinstance(counts, partial) and _is_ours(counts.func):
         # Each learner's own check takes the counts, and then perhaps a limit.
         counts, most = (*counts.args, None)[:2]
     simulator: Any = getattr(counts, "__self__", None)

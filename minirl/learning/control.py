@@ -1,22 +1,18 @@
 """Learning to act from a simulator: SARSA and Q-learning."""
 
-from collections.abc import Iterable
 from math import isfinite
-from random import Random
+from typing import Unpack
 
-from minirl.approximation.features import Features
-from minirl.approximation.models import Model, action_values, linear_model
-from minirl.learning.driver import Log, check_budget
+from minirl.approximation.models import Model, action_values
+from minirl.learning.driver import Log
 from minirl.learning.gradient import gradient_step
-from minirl.learning.schedules import Rate, Schedule, default_epsilon
-from minirl.learning.training import Initial, Learned, as_model, check_offered, train
+from minirl.learning.schedules import Rate
+from minirl.learning.settings import Initial, Settings, check_control
+from minirl.learning.training import Learned, train
 from minirl.numerics.checks import check_number, check_vector
 from minirl.numerics.linear import Vector
-from minirl.numerics.order import check_order
-from minirl.numerics.records import Progress
 from minirl.numerics.sampling import Rng, check_rng, random_index
-from minirl.planning.mdp import MDP
-from minirl.planning.simulator import Simulator, Step, check_step
+from minirl.planning.simulator import Simulator
 
 
 def epsilon_greedy(values: Vector, epsilon: float, rng: Rng) -> int:
@@ -42,17 +38,7 @@ def epsilon_greedy(values: Vector, epsilon: float, rng: Rng) -> int:
 
 
 def sarsa(
-    simulator: Simulator,
-    model: Initial,
-    rng: Rng,
-    *,
-    episodes: int | None = None,
-    steps: int | None = None,
-    max_steps: int = 10_000,
-    alpha: Schedule | None = None,
-    epsilon: Schedule = default_epsilon,
-    snapshots: Iterable[int] = (),
-    progress: Progress | None = None,
+    simulator: Simulator, model: Initial, rng: Rng, **settings: Unpack[Settings]
 ) -> Learned:
     """Learn Q for the epsilon-greedy policy being followed, and so improve it.
 
@@ -63,14 +49,8 @@ def sarsa(
         model: A model of Q with a value for every action, or features for a linear one.
             Or a result, to go on training from it: see `Learned`.
         rng: The source of randomness.
-        episodes: How many episodes to run.
-        steps: Or after how many steps to begin no further episode: by default, 200,000.
-        max_steps: Where to cut an episode off. That is not an ending.
-        alpha: The step size: a number, a function of the episode's number, or a
-            `PolynomialDecay`. By default it is `default_alpha`.
-        epsilon: The chance of a random action, in any of the same forms.
-        snapshots: The numbers of episodes after which to keep a copy of Q.
-        progress: Called after each episode with the share of the run that is done.
+        **settings: Any of `episodes`, `steps`, `max_steps`, `alpha`, `epsilon`,
+            `snapshots` and `progress`: see `Settings`.
 
     Raises:
         DivergenceError: If an estimate grows far beyond any possible value.
@@ -82,43 +62,32 @@ def sarsa(
         >>> sarsa(stay_or_leave, lookup_table(1), Random(0), episodes=100).greedy(0)
         1
     """
-    first, gamma, step = check_control("sarsa", simulator, model, rng)
-    budget = check_budget(episodes, steps, max_steps, snapshots, progress)
+    env, setup = check_control("sarsa", simulator, model, rng, settings)
 
     def run(model: Model, w: list[float], alpha: Rate, epsilon: Rate, log: Log) -> None:
-        s = simulator.start(rng)
+        s = env.start(rng)
         x = model.encode(s)
-        q = action_values(model, w, x, check_offered(simulator, model, s))
+        q = action_values(model, w, x, env.n_actions(s))
         a = epsilon_greedy(q, epsilon(0), rng)
-        for t in range(max_steps):
-            s2, r, done = step(s, a, rng)
+        for t in range(setup.budget.max_steps):
+            s2, r, done = env.step(s, a, rng)
             target = r
             if not done:
                 x2 = model.encode(s2)
-                q2 = action_values(model, w, x2, check_offered(simulator, model, s2))
+                q2 = action_values(model, w, x2, env.n_actions(s2))
                 a2 = epsilon_greedy(q2, epsilon(t), rng)
-                target += gamma * q2[a2]
+                target += env.gamma * q2[a2]
             error = gradient_step(model, w, x, a, target, alpha(t))
             log.append((x, a, r, error))
             if done:
                 break
             s, x, a = s2, x2, a2
 
-    return train(run, model, first, gamma, simulator.n_actions, budget, alpha, epsilon)
+    return train(run, setup)
 
 
 def q_learning(
-    simulator: Simulator,
-    model: Initial,
-    rng: Rng,
-    *,
-    episodes: int | None = None,
-    steps: int | None = None,
-    max_steps: int = 10_000,
-    alpha: Schedule | None = None,
-    epsilon: Schedule = default_epsilon,
-    snapshots: Iterable[int] = (),
-    progress: Progress | None = None,
+    simulator: Simulator, model: Initial, rng: Rng, **settings: Unpack[Settings]
 ) -> Learned:
     """Learn Q for the best policy, while following an epsilon-greedy one.
 
@@ -132,41 +101,25 @@ def q_learning(
         >>> [round(value, 2) for value in q.action_values(0)]
         [3.5, 5.0]
     """
-    first, gamma, step = check_control("q_learning", simulator, model, rng)
-    budget = check_budget(episodes, steps, max_steps, snapshots, progress)
+    env, setup = check_control("q_learning", simulator, model, rng, settings)
 
     def run(model: Model, w: list[float], alpha: Rate, epsilon: Rate, log: Log) -> None:
-        s = simulator.start(rng)
-        x, n = model.encode(s), check_offered(simulator, model, s)
-        for t in range(max_steps):
+        s = env.start(rng)
+        x, n = model.encode(s), env.n_actions(s)
+        for t in range(setup.budget.max_steps):
             a = epsilon_greedy(action_values(model, w, x, n), epsilon(t), rng)
-            s2, r, done = step(s, a, rng)
+            s2, r, done = env.step(s, a, rng)
             target = r
             if not done:
-                x2, n = model.encode(s2), check_offered(simulator, model, s2)
-                target += gamma * max(action_values(model, w, x2, n))
+                x2, n = model.encode(s2), env.n_actions(s2)
+                target += env.gamma * max(action_values(model, w, x2, n))
             error = gradient_step(model, w, x, a, target, alpha(t))
             log.append((x, a, r, error))
             if done:
                 break
             s, x = s2, x2
 
-    return train(run, model, first, gamma, simulator.n_actions, budget, alpha, epsilon)
-
-
-def check_control(
-    name: str, simulator: Simulator, model: Initial, rng: Rng
-) -> tuple[Model, float, Step]:
-    """Return the model of Q, the discount factor and the simulator's step."""
-    check_order(name, simulator=simulator, model=model, rng=rng)
-    check_rng(rng)
-    gamma, step = check_number(simulator.gamma, "gamma", 0, 1), check_step(simulator)
-    if not isinstance(model, Features):
-        return as_model(model), gamma, step
-    if isinstance(simulator, MDP):
-        return linear_model(model, max(map(len, simulator.outcomes))), gamma, step
-    first = simulator.start(Random(0))
-    return linear_model(model, simulator.n_actions(first)), gamma, step
+    return train(run, setup)
 
 
 def _check_choice(values: Vector, epsilon: float, rng: Rng) -> Vector:

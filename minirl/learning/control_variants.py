@@ -1,23 +1,24 @@
 """Other targets for Q: Monte Carlo control, Expected SARSA and Double Q-learning."""
 
-from collections.abc import Iterable
-from typing import Any
+from typing import Any, Unpack
 
 from minirl.approximation.models import Model, action_values
-from minirl.learning.control import check_control, epsilon_greedy
-from minirl.learning.driver import Log, check_budget
+from minirl.learning.control import epsilon_greedy
+from minirl.learning.driver import Log
 from minirl.learning.gradient import gradient_step, normalised
-from minirl.learning.schedules import PolynomialDecay, Rate, Schedule, default_epsilon
-from minirl.learning.training import Initial, Learned, check_offered, train
+from minirl.learning.schedules import (
+    MONTE_CARLO_ALPHA,
+    Rate,
+    is_normalised,
+)
+from minirl.learning.settings import Initial, Settings, check_control
+from minirl.learning.training import Learned, train
 from minirl.numerics.checks import check_number, check_vector
 from minirl.numerics.linear import Vector, argmax
-from minirl.numerics.records import Progress
 from minirl.numerics.sampling import Rng
 from minirl.planning.simulator import Simulator, State, episode
 
-# A return is far noisier than a TD target, so it takes more and smaller steps.
-MONTE_CARLO_ALPHA = PolynomialDecay(0.05, power=2, normalised=True)
-MONTE_CARLO_STEPS = 1_000_000
+MONTE_CARLO_STEPS = 1_000_000  # a return is far noisier than a TD target
 DOUBLE_STEPS = 400_000  # each of the two estimates gets half
 
 
@@ -34,17 +35,7 @@ def epsilon_greedy_value(values: Vector, epsilon: float) -> float:
 
 
 def monte_carlo_control(
-    simulator: Simulator,
-    model: Initial,
-    rng: Rng,
-    *,
-    episodes: int | None = None,
-    steps: int | None = None,
-    max_steps: int = 10_000,
-    alpha: Schedule | None = None,
-    epsilon: Schedule = default_epsilon,
-    snapshots: Iterable[int] = (),
-    progress: Progress | None = None,
+    simulator: Simulator, model: Initial, rng: Rng, **settings: Unpack[Settings]
 ) -> Learned:
     """Learn Q from the returns of whole epsilon-greedy episodes.
 
@@ -63,44 +54,37 @@ def monte_carlo_control(
         >>> q.greedy(0), round(q.value(0), 2)
         (1, 5.0)
     """
-    first, gamma, _ = check_control("monte_carlo_control", simulator, model, rng)
-    budget = check_budget(
-        episodes, steps, max_steps, snapshots, progress, MONTE_CARLO_STEPS
+    env, setup = check_control(
+        "monte_carlo_control",
+        simulator,
+        model,
+        rng,
+        settings,
+        MONTE_CARLO_STEPS,
+        MONTE_CARLO_ALPHA,
     )
-    alpha = MONTE_CARLO_ALPHA if alpha is None else alpha
 
     def run(model: Model, w: list[float], alpha: Rate, epsilon: Rate, log: Log) -> None:
         def q(s: State) -> list[float]:
-            n = check_offered(simulator, model, s)
-            return action_values(model, w, model.encode(s), n)
+            return action_values(model, w, model.encode(s), env.n_actions(s))
 
         def policy(s: State) -> int:
             return epsilon_greedy(q(s), epsilon(0), rng)
 
-        samples = episode(simulator, policy, rng, max_steps=max_steps)
+        samples = episode(env, policy, rng, max_steps=setup.budget.max_steps)
         G = 0.0
         if samples and not samples[-1].done:
             G = epsilon_greedy_value(q(samples[-1].next_state), epsilon(0))
         for t, (s, a, r, _, _) in enumerate(reversed(samples)):
-            x, G = model.encode(s), r + gamma * G
+            x, G = model.encode(s), r + env.gamma * G
             error = gradient_step(model, w, x, a, G, alpha(t))
             log.append((x, a, r, error))
 
-    return train(run, model, first, gamma, simulator.n_actions, budget, alpha, epsilon)
+    return train(run, setup)
 
 
 def expected_sarsa(
-    simulator: Simulator,
-    model: Initial,
-    rng: Rng,
-    *,
-    episodes: int | None = None,
-    steps: int | None = None,
-    max_steps: int = 10_000,
-    alpha: Schedule | None = None,
-    epsilon: Schedule = default_epsilon,
-    snapshots: Iterable[int] = (),
-    progress: Progress | None = None,
+    simulator: Simulator, model: Initial, rng: Rng, **settings: Unpack[Settings]
 ) -> Learned:
     """Learn Q for the epsilon-greedy policy, averaging over its next action.
 
@@ -116,41 +100,30 @@ def expected_sarsa(
         >>> [round(value, 2) for value in q.action_values(0)]
         [2.27, 5.0]
     """
-    first, gamma, step = check_control("expected_sarsa", simulator, model, rng)
-    budget = check_budget(episodes, steps, max_steps, snapshots, progress)
+    env, setup = check_control("expected_sarsa", simulator, model, rng, settings)
 
     def run(model: Model, w: list[float], alpha: Rate, epsilon: Rate, log: Log) -> None:
-        s = simulator.start(rng)
-        x, n = model.encode(s), check_offered(simulator, model, s)
-        for t in range(max_steps):
+        s = env.start(rng)
+        x, n = model.encode(s), env.n_actions(s)
+        for t in range(setup.budget.max_steps):
             a = epsilon_greedy(action_values(model, w, x, n), epsilon(t), rng)
-            s2, r, done = step(s, a, rng)
+            s2, r, done = env.step(s, a, rng)
             target = r
             if not done:
-                x2, n = model.encode(s2), check_offered(simulator, model, s2)
+                x2, n = model.encode(s2), env.n_actions(s2)
                 q2 = action_values(model, w, x2, n)
-                target += gamma * epsilon_greedy_value(q2, epsilon(t))
+                target += env.gamma * epsilon_greedy_value(q2, epsilon(t))
             error = gradient_step(model, w, x, a, target, alpha(t))
             log.append((x, a, r, error))
             if done:
                 break
             s, x = s2, x2
 
-    return train(run, model, first, gamma, simulator.n_actions, budget, alpha, epsilon)
+    return train(run, setup)
 
 
 def double_q_learning(
-    simulator: Simulator,
-    model: Initial,
-    rng: Rng,
-    *,
-    episodes: int | None = None,
-    steps: int | None = None,
-    max_steps: int = 10_000,
-    alpha: Schedule | None = None,
-    epsilon: Schedule = default_epsilon,
-    snapshots: Iterable[int] = (),
-    progress: Progress | None = None,
+    simulator: Simulator, model: Initial, rng: Rng, **settings: Unpack[Settings]
 ) -> Learned:
     """Learn two estimates of the best Q, so that one chooses and the other judges.
 
@@ -168,11 +141,11 @@ def double_q_learning(
         >>> [round(value, 2) for value in q.action_values(0)]
         [3.5, 5.0]
     """
-    first, gamma, step = check_control("double_q_learning", simulator, model, rng)
-    budget = check_budget(episodes, steps, max_steps, snapshots, progress, DOUBLE_STEPS)
-    w2 = list(first.weights)
-    rescaled = alpha is None or getattr(alpha, "normalised", False)
-    second = normalised(first, w2) if rescaled else None
+    env, setup = check_control(
+        "double_q_learning", simulator, model, rng, settings, DOUBLE_STEPS
+    )
+    w2, rescaled = list(setup.model.weights), is_normalised(setup.schedules["alpha"])
+    second = normalised(setup.model, w2) if rescaled else None
 
     def run(model: Model, w: list[float], alpha: Rate, epsilon: Rate, log: Log) -> None:
         def encode(s: State) -> Any:
@@ -180,22 +153,22 @@ def double_q_learning(
                 second.encode(s)
             return model.encode(s)
 
-        s = simulator.start(rng)
-        x, n = encode(s), check_offered(simulator, model, s)
-        for t in range(max_steps):
+        s = env.start(rng)
+        x, n = encode(s), env.n_actions(s)
+        for t in range(setup.budget.max_steps):
             q = [model.value(w, x, b) + model.value(w2, x, b) for b in range(n)]
             a = epsilon_greedy(q, epsilon(t), rng)
-            s2, r, done = step(s, a, rng)
+            s2, r, done = env.step(s, a, rng)
             chooser, judge = (w, w2) if rng.random() < 0.5 else (w2, w)
             target = r
             if not done:
-                x2, n = encode(s2), check_offered(simulator, model, s2)
+                x2, n = encode(s2), env.n_actions(s2)
                 best = argmax(action_values(model, chooser, x2, n))
-                target += gamma * model.value(judge, x2, best)
+                target += env.gamma * model.value(judge, x2, best)
             error = gradient_step(model, chooser, x, a, target, alpha(t))
             log.append((x, a, r, error))
             if done:
                 break
             s, x = s2, x2
 
-    return train(run, model, first, gamma, simulator.n_actions, budget, alpha, epsilon)
+    return train(run, setup)

@@ -1,17 +1,16 @@
 """The deep Q-network: Q-learning with a replay memory and a target network."""
 
 from collections import deque
-from collections.abc import Iterable
-from typing import Any
+from typing import Any, Unpack
 
 from minirl.approximation.models import Model, action_values
-from minirl.learning.control import check_control, epsilon_greedy
-from minirl.learning.driver import DEFAULT_STEPS, Log, check_budget
+from minirl.learning.control import epsilon_greedy
+from minirl.learning.driver import DEFAULT_STEPS, Log
 from minirl.learning.gradient import gradient_step
-from minirl.learning.schedules import Rate, Schedule, default_epsilon
-from minirl.learning.training import Initial, Learned, check_offered, train
+from minirl.learning.schedules import Rate
+from minirl.learning.settings import Initial, Settings, check_control
+from minirl.learning.training import Learned, train
 from minirl.numerics.checks import check_integer
-from minirl.numerics.records import Progress
 from minirl.numerics.sampling import Rng, random_index
 from minirl.planning.simulator import Simulator
 
@@ -24,13 +23,7 @@ def dqn(
     memory: int = 50_000,
     batch: int = 4,
     refresh: int = 20,
-    episodes: int | None = None,
-    steps: int | None = None,
-    max_steps: int = 10_000,
-    alpha: Schedule | None = None,
-    epsilon: Schedule = default_epsilon,
-    snapshots: Iterable[int] = (),
-    progress: Progress | None = None,
+    **settings: Unpack[Settings],
 ) -> Learned:
     """Learn Q* from replayed samples, with targets from a frozen copy of the weights.
 
@@ -53,35 +46,36 @@ def dqn(
         >>> [round(value, 2) for value in q.action_values(0)]
         [3.5, 5.0]
     """
-    first, gamma, step = check_control("dqn", simulator, model, rng)
-    budget = check_budget(
-        episodes, steps, max_steps, snapshots, progress, DEFAULT_STEPS // 2
+    env, setup = check_control(
+        "dqn", simulator, model, rng, settings, DEFAULT_STEPS // 2
     )
     memory, batch, refresh = _check_sizes(memory=memory, batch=batch, refresh=refresh)
     stored: deque[tuple[Any, int, float, Any, int]] = deque(maxlen=memory)
-    frozen, taken = first.weights, 0
+    frozen, taken = setup.model.weights, 0
 
     def run(model: Model, w: list[float], alpha: Rate, epsilon: Rate, log: Log) -> None:
         nonlocal frozen, taken
-        s = simulator.start(rng)
-        x, n = model.encode(s), check_offered(simulator, model, s)
-        for t in range(max_steps):
+        s = env.start(rng)
+        x, n = model.encode(s), env.n_actions(s)
+        for t in range(setup.budget.max_steps):
             a = epsilon_greedy(action_values(model, w, x, n), epsilon(t), rng)
-            s2, r, done = step(s, a, rng)
+            s2, r, done = env.step(s, a, rng)
             x2 = None if done else model.encode(s2)
-            n = 0 if done else check_offered(simulator, model, s2)
+            n = 0 if done else env.n_actions(s2)
             stored.append((x, a, r, x2, n))
             if taken % refresh == 0:
                 frozen = list(w)
             for xj, aj, rj, xj2, nj in minibatch(stored, batch, rng):
                 ahead = max(action_values(model, frozen, xj2, nj), default=0.0)
-                error = gradient_step(model, w, xj, aj, rj + gamma * ahead, alpha(t))
+                error = gradient_step(
+                    model, w, xj, aj, rj + env.gamma * ahead, alpha(t)
+                )
             log.append((xj, aj, r, error))
             s, x, taken = s2, x2, taken + 1
             if done:
                 break
 
-    return train(run, model, first, gamma, simulator.n_actions, budget, alpha, epsilon)
+    return train(run, setup)
 
 
 def minibatch(stored: deque[Any], size: int, rng: Rng) -> list[Any]:

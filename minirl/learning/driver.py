@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from copy import copy
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from minirl.learning.schedules import Clock
@@ -13,21 +15,7 @@ DEFAULT_STEPS = 200_000
 
 # A learner logs (x, a, reward, target - estimate) for each of an episode's steps.
 Log = list[tuple[Any, int, float, float]]
-
-
-class Budget(NamedTuple):
-    """A run goes on until it has had both its `episodes` and its `steps`."""
-
-    episodes: int
-    steps: int
-    max_steps: int
-    snapshots: set[int]
-    progress: Progress | None
-
-    def clock(self, episodes: int, steps: int) -> Clock:
-        """Return how far a run has come after this many episodes and steps."""
-        used = min(steps / self.steps, 1.0) if self.steps else episodes / self.episodes
-        return Clock(episodes, used, 1 / (self.steps or self.episodes * self.max_steps))
+reward_of, error_of = itemgetter(2), itemgetter(3)
 
 
 class Curves(NamedTuple):
@@ -38,18 +26,34 @@ class Curves(NamedTuple):
     errors: list[float]
 
 
+class Budget(NamedTuple):
+    """A run goes on until it has had both its `episodes` and its `steps`."""
+
+    episodes: int
+    steps: int
+    max_steps: int
+    snapshots: set[int]
+    progress: Progress | None
+    earlier: Curves = Curves([], [], [])  # of the run that this one goes on from
+
+    def clock(self, episodes: int, steps: int) -> Clock:
+        """Return how far a run has come after this many episodes and steps."""
+        used = min(steps / self.steps, 1.0) if self.steps else episodes / self.episodes
+        per_step = 1 / (self.steps or self.episodes * self.max_steps)
+        return Clock(episodes, steps, used, per_step)
+
+
 def drive(run_episode: Callable[[Clock, Log], None], budget: Budget) -> Curves:
     """Run episodes until the budget is used. The last is allowed to finish."""
-    curves, clock, steps = Curves([], [], []), budget.clock(0, 0), 0
-    while clock.episode < budget.episodes or steps < budget.steps:
+    curves, clock = Curves._make(map(copy, budget.earlier)), budget.clock(0, 0)
+    while clock.episode < budget.episodes or clock.steps < budget.steps:
         log: Log = []
         with suppress(Truncated):
             run_episode(clock, log)
-        curves.rewards.append(sum([reward for _, _, reward, _ in log], 0.0))
+        curves.rewards.append(sum(map(reward_of, log), 0.0))
         curves.steps.append(len(log))
-        curves.errors.append(sum([abs(error) for *_, error in log]) / (len(log) or 1))
-        steps += len(log) or 1
-        clock = budget.clock(clock.episode + 1, steps)
+        curves.errors.append(sum(map(abs, map(error_of, log))) / (len(log) or 1))
+        clock = budget.clock(clock.episode + 1, clock.steps + (len(log) or 1))
         if budget.progress:
             budget.progress(clock.used)
     return curves

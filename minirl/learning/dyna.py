@@ -1,16 +1,16 @@
 """Dyna-Q: learning from real steps, and from steps that a learned model makes up."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import Any, Unpack
 
 from minirl.approximation.models import Model, action_values
-from minirl.learning.control import check_control, epsilon_greedy
-from minirl.learning.driver import Log, check_budget
+from minirl.learning.control import epsilon_greedy
+from minirl.learning.driver import Log
 from minirl.learning.gradient import gradient_step
-from minirl.learning.schedules import Rate, Schedule, default_epsilon
-from minirl.learning.training import Initial, Learned, check_offered, train
+from minirl.learning.schedules import Rate
+from minirl.learning.settings import Initial, Settings, check_control
+from minirl.learning.training import Learned, train
 from minirl.numerics.checks import check_integer
-from minirl.numerics.records import Progress
 from minirl.numerics.sampling import Rng, random_index
 from minirl.planning.simulator import Sample, Simulator, State
 
@@ -59,13 +59,7 @@ def dyna_q(
     rng: Rng,
     *,
     planning_steps: int = 5,
-    episodes: int | None = None,
-    steps: int | None = None,
-    max_steps: int = 10_000,
-    alpha: Schedule | None = None,
-    epsilon: Schedule = default_epsilon,
-    snapshots: Iterable[int] = (),
-    progress: Progress | None = None,
+    **settings: Unpack[Settings],
 ) -> Learned:
     """Learn Q by Q-learning, on real steps and on simulated ones.
 
@@ -83,35 +77,34 @@ def dyna_q(
         >>> [round(value, 2) for value in q.action_values(0)]
         [3.5, 5.0]
     """
-    first, gamma, step = check_control("dyna_q", simulator, model, rng)
-    budget = check_budget(episodes, steps, max_steps, snapshots, progress, REAL_STEPS)
+    env, setup = check_control("dyna_q", simulator, model, rng, settings, REAL_STEPS)
     planning_steps = check_integer(planning_steps, "planning_steps")
     world = SampleModel()
 
     def run(model: Model, w: list[float], alpha: Rate, epsilon: Rate, log: Log) -> None:
-        def q(s: State) -> list[float]:
-            n = check_offered(simulator, model, s)
-            return action_values(model, w, model.encode(s), n)
+        def update(x: Any, sample: Sample, size: float) -> float:
+            _, a, target, s2, done = sample
+            if not done:
+                q2 = action_values(model, w, model.encode(s2), env.n_actions(s2))
+                target += env.gamma * max(q2)
+            return gradient_step(model, w, x, a, target, size)
 
-        def update(sample: Sample, size: float) -> float:
-            s, a, r, s2, done = sample
-            target = r if done else r + gamma * max(q(s2))
-            return gradient_step(model, w, model.encode(s), a, target, size)
-
-        s = simulator.start(rng)
-        for t in range(max_steps):
-            a = epsilon_greedy(q(s), epsilon(t), rng)
-            s2, r, done = step(s, a, rng)
+        s = env.start(rng)
+        for t in range(setup.budget.max_steps):
+            x, n = model.encode(s), env.n_actions(s)
+            a = epsilon_greedy(action_values(model, w, x, n), epsilon(t), rng)
+            s2, r, done = env.step(s, a, rng)
             real, size = Sample(s, a, r, s2, done), alpha(t)
-            log.append((model.encode(s), a, r, update(real, size)))
+            log.append((x, a, r, update(x, real, size)))
             world.add(real)
             for _ in range(planning_steps):
-                update(world.draw(rng), size)
+                imagined = world.draw(rng)
+                update(model.encode(imagined.state), imagined, size)
             if done:
                 break
             s = s2
 
-    return train(run, model, first, gamma, simulator.n_actions, budget, alpha, epsilon)
+    return train(run, setup)
 
 
 def check_hashable(s: State) -> State:

@@ -3,30 +3,34 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import NamedTuple, Unpack
 
 from minirl.approximation.models import Model, action_values
 from minirl.approximation.value_function import ValueFunction
-from minirl.learning.control import check_control
-from minirl.learning.driver import Budget, Log, check_budget, drive
+from minirl.learning.driver import Log
 from minirl.learning.gradient import gradient_step, log_gradient, normalised, softmax
-from minirl.learning.resuming import go_on
 from minirl.learning.schedules import (
     POLICY_ALPHA,
     REINFORCE_ALPHA,
-    Clock,
     Rate,
     Schedule,
-    advantage_scaler,
-    rate,
+    is_normalised,
 )
-from minirl.learning.training import Initial, as_model, check_offered
-from minirl.learning.watch import Extremes, check_bounded
+from minirl.learning.settings import (
+    Initial,
+    Settings,
+    Setup,
+    check_control,
+    check_model,
+    check_setup,
+)
+from minirl.learning.training import train
 from minirl.numerics.linear import argmax
-from minirl.numerics.records import Progress, short_repr
+from minirl.numerics.records import short_repr
 from minirl.numerics.sampling import Rng, weighted_index
 from minirl.planning.simulator import Simulator, State, episode, returns_to_go
 
+REMEMBERED = 1000  # about how many recent advantages set their typical size
 FAINT = 1e-3  # by default, an episode is cut off when gamma^t is down to this
 
 
@@ -84,12 +88,8 @@ def reinforce(
     *,
     baseline: bool = True,
     critic: Initial | None = None,
-    episodes: int | None = None,
-    steps: int | None = None,
-    max_steps: int | None = None,
-    alpha: Schedule | None = None,
     critic_alpha: Schedule | None = None,
-    progress: Progress | None = None,
+    **settings: Unpack[Settings],
 ) -> LearnedPolicy:
     """Climb the gradient of the start's value, as estimated from each whole episode.
 
@@ -100,13 +100,15 @@ def reinforce(
         baseline: Whether to subtract V(s_t). The critic learns V from the returns in
             either case, since it stands in for the rest of an episode that is cut off.
         critic: A model of V, or features. By default, a second copy of `model`.
-        max_steps: By default, where gamma^t falls to 0.001, and at most 10,000.
-        alpha: The actor's step size. By default it falls from 0.02 to 0, is normalised,
-            and is divided by the root mean square of the recent advantages.
-        critic_alpha: The critic's. By default it falls from 0.1 to 0, normalised.
+        critic_alpha: The critic's step size. By default it falls from 0.1 to 0,
+            normalised.
+        **settings: As for `sarsa`, but with no `epsilon` or `snapshots`. By default
+            `max_steps` is where gamma^t falls to 0.001, and at most 10,000. The default
+            `alpha` falls from 0.02 to 0, is normalised, and is divided by the root mean
+            square of the recent advantages.
 
-    The other settings are those of `sarsa`. It needs thousands of episodes, so where
-    random play seldom ends one, as on the cliff, it mostly fails: use `actor_critic`.
+    It needs thousands of episodes, so where random play seldom ends one, as on the
+    cliff, it mostly fails: use `actor_critic`.
 
     Examples:
         >>> from random import Random
@@ -116,25 +118,33 @@ def reinforce(
         >>> pi.actor.weights, pi.rewards
         ([-0.5, 0.5], [2.0])
     """
-    first, gamma, _ = check_control("reinforce", simulator, actor_of(model), rng)
-    budget = check_budget(episodes, steps, horizon(gamma, max_steps), (), progress)
-    scaled, alpha = advantage_scaler(alpha), REINFORCE_ALPHA if alpha is None else alpha
+    env, first, setup = _check_actor_and_critic(
+        "reinforce",
+        simulator,
+        model,
+        rng,
+        critic,
+        critic_alpha,
+        settings,
+        REINFORCE_ALPHA,
+    )
+    scaled = advantage_scaler(settings.get("alpha"))
 
     def run(actor: Part, critic: Part, log: Log) -> None:
         def policy(s: State) -> list[float]:
-            x, n = actor.model.encode(s), check_offered(simulator, first, s)
+            x, n = actor.model.encode(s), env.n_actions(s)
             return softmax(action_values(actor.model, actor.w, x, n))
 
         def value(s: State) -> float:
             return critic.model.value(critic.w, critic.model.encode(s), 0)
 
-        samples = episode(simulator, policy, rng, max_steps=budget.max_steps)
+        samples = episode(env, policy, rng, max_steps=setup.budget.max_steps)
         rest = value(samples[-1].next_state) if samples and not samples[-1].done else 0
-        returns = returns_to_go([sample.reward for sample in samples] + [rest], gamma)
+        returns = returns_to_go([step.reward for step in samples] + [rest], env.gamma)
         change: list[tuple[int, float]] = []
         for t, (s, a, _, _, _) in enumerate(samples):
             advantage = returns[t] - value(s) if baseline else returns[t]
-            size = actor.alpha(t) * gamma**t * scaled(advantage)
+            size = actor.alpha(t) * env.gamma**t * scaled(advantage)
             x = actor.model.encode(s)
             for i, slope in log_gradient(actor.model, actor.w, x, a, policy(s)):
                 change.append((i, size * slope))
@@ -145,9 +155,7 @@ def reinforce(
             error = gradient_step(critic.model, critic.w, x, 0, returns[t], size)
             log.append((x, 0, r, error))
 
-    return train_policy(
-        run, simulator, model, first, critic, budget, alpha, critic_alpha
-    )
+    return train_policy(run, first, setup)
 
 
 def actor_critic(
@@ -156,12 +164,8 @@ def actor_critic(
     rng: Rng,
     *,
     critic: Initial | None = None,
-    episodes: int | None = None,
-    steps: int | None = None,
-    max_steps: int | None = None,
-    alpha: Schedule | None = None,
     critic_alpha: Schedule | None = None,
-    progress: Progress | None = None,
+    **settings: Unpack[Settings],
 ) -> LearnedPolicy:
     """Improve a softmax policy at every step, by the TD error of a learned V.
 
@@ -177,84 +181,106 @@ def actor_critic(
         >>> actor_critic(stay_or_leave, lookup_table(1), Random(0), steps=500).greedy(0)
         1
     """
-    first, gamma, step = check_control("actor_critic", simulator, actor_of(model), rng)
-    budget = check_budget(episodes, steps, horizon(gamma, max_steps), (), progress)
-    scaled = advantage_scaler(alpha)
+    env, first, setup = _check_actor_and_critic(
+        "actor_critic",
+        simulator,
+        model,
+        rng,
+        critic,
+        critic_alpha,
+        settings,
+        POLICY_ALPHA,
+    )
+    scaled = advantage_scaler(settings.get("alpha"))
 
     def run(actor: Part, critic: Part, log: Log) -> None:
-        s = simulator.start(rng)
+        s = env.start(rng)
         v = critic.model.encode(s)
-        for t in range(budget.max_steps):
-            x, n = actor.model.encode(s), check_offered(simulator, first, s)
+        for t in range(setup.budget.max_steps):
+            x, n = actor.model.encode(s), env.n_actions(s)
             chances = softmax(action_values(actor.model, actor.w, x, n))
             a = weighted_index(chances, rng)
-            s2, r, done = step(s, a, rng)
+            s2, r, done = env.step(s, a, rng)
             target = r
             if not done:
                 v2 = critic.model.encode(s2)
-                target += gamma * critic.model.value(critic.w, v2, 0)
+                target += env.gamma * critic.model.value(critic.w, v2, 0)
             error = gradient_step(critic.model, critic.w, v, 0, target, critic.alpha(t))
             log.append((v, 0, r, error))
-            size = actor.alpha(t) * gamma**t * scaled(error)
+            size = actor.alpha(t) * env.gamma**t * scaled(error)
             for i, slope in log_gradient(actor.model, actor.w, x, a, chances):
                 actor.w[i] += size * slope
             if done:
                 break
             s, v = s2, v2
 
-    return train_policy(
-        run, simulator, model, first, critic, budget, alpha, critic_alpha
-    )
+    return train_policy(run, first, setup)
 
 
 def train_policy(
-    run_episode: Callable[[Part, Part, Log], None],
-    simulator: Simulator,
-    initial: Initial | LearnedPolicy,
-    actor: Model,
-    critic: Initial | None,
-    budget: Budget,
-    *alphas: Schedule | None,
+    run_episode: Callable[[Part, Part, Log], None], actor: Model, setup: Setup
 ) -> LearnedPolicy:
-    """Run a learner on copies of both models' weights, and watch for divergence."""
-    if critic is None:
-        critic = initial.critic if isinstance(initial, LearnedPolicy) else initial
-    models, seen = [actor, as_model(critic)], Extremes()
-    weights = [list(model.weights) for model in models]
+    """Train the critic as any other values are, and the actor's weights beside it."""
+    theta, rescaled = list(actor.weights), is_normalised(setup.schedules["alpha"])
+    stepping = normalised(actor, theta) if rescaled else actor
 
-    def fresh(*schedules: Schedule) -> LearnedPolicy:
-        stepping = [
-            normalised(model, w) if getattr(schedule, "normalised", False) else model
-            for model, w, schedule in zip(models, weights, schedules)
-        ]
+    def run(critic: Model, w: list[float], beta: Rate, alpha: Rate, log: Log) -> None:
+        run_episode(Part(stepping, theta, alpha), Part(critic, w, beta), log)
 
-        def watched(clock: Clock, log: Log) -> None:
-            rates = map(rate, schedules, [clock] * 2, ["alpha", "critic_alpha"])
-            acting, judging = map(Part, stepping, weights, rates)
-            try:
-                run_episode(acting, judging, log)
-            finally:
-                check_bounded(log, models[1], weights[1], simulator.gamma, seen)
-
-        curves = drive(watched, budget)
-        h, v = (replace(m, scales=used.scales) for m, used in zip(models, stepping))
-        policy = ValueFunction(h, weights[0], available=simulator.n_actions)
-        return LearnedPolicy(policy, ValueFunction(v, weights[1]), *curves)
-
-    alpha, critic_alpha = (POLICY_ALPHA if given is None else given for given in alphas)
-    if isinstance(initial, LearnedPolicy):
-        return go_on(initial, fresh, budget, alpha, critic_alpha)
-    return fresh(alpha, critic_alpha)
+    v, measured = train(run, setup), replace(actor, scales=stepping.scales)
+    policy = ValueFunction(measured, theta, available=setup.available)
+    critic = ValueFunction(v.model, v.weights)
+    return LearnedPolicy(policy, critic, v.rewards, v.steps, v.errors)
 
 
-def horizon(gamma: float, max_steps: int | None) -> int:
-    """Return `max_steps`, or else the length at which gamma^t has become faint."""
-    if max_steps is not None:
-        return max_steps
+def advantage_scaler(alpha: Schedule | None) -> Callable[[float], float]:
+    """For the default step, divide advantages by their recent root mean square."""
+    count, size = 0, 0.0
+
+    def scaled(advantage: float) -> float:
+        nonlocal count, size
+        count = min(count + 1, REMEMBERED)
+        size = math.hypot(size * math.sqrt(count - 1), advantage) / math.sqrt(count)
+        return advantage / size if size else 0.0
+
+    return scaled if alpha is None else float
+
+
+def horizon(gamma: float) -> int:
+    """Return the length at which gamma^t has become faint, but at most 10,000."""
     fading = math.log(FAINT) / math.log(gamma) if 0 < gamma < 1 else 10_000 * gamma
     return min(int(fading) + 1, 10_000)
 
 
-def actor_of(model: Initial | LearnedPolicy) -> Initial:
-    """Take a learned policy to mean going on from its preferences."""
-    return model.actor if isinstance(model, LearnedPolicy) else model
+def _check_actor_and_critic(
+    name: str,
+    simulator: Simulator,
+    model: Initial | LearnedPolicy,
+    rng: Rng,
+    critic: Initial | None,
+    critic_alpha: Schedule | None,
+    settings: Settings,
+    alpha: Schedule,
+) -> tuple[Simulator, Model, Setup]:
+    """Return a checked simulator, the actor's model and the critic's setup."""
+    resumed = isinstance(model, LearnedPolicy)
+    h, v = (
+        (model.actor, model.critic)
+        if isinstance(model, LearnedPolicy)
+        else (model, model)
+    )
+    env, (actor, gamma, available, *_) = check_control(name, simulator, h, rng, {})
+    given = {**settings, "critic_alpha": critic_alpha}
+    if given.get("max_steps") is None:
+        given["max_steps"] = horizon(gamma)
+    if "snapshots" in given:
+        raise TypeError(f"{name}() keeps no snapshots")
+    v = check_model(v if critic is None else critic)
+    defaults = {"critic_alpha": POLICY_ALPHA, "alpha": alpha}
+    return (
+        env,
+        actor,
+        check_setup(
+            name, model if resumed else v, v, gamma, available, given, defaults
+        ),
+    )

@@ -1,34 +1,21 @@
 """Learning the values of a given policy from a simulator: Monte Carlo and TD."""
 
-from collections.abc import Iterable
-from functools import partial
-from typing import Any
+from typing import Any, Unpack
 
 from minirl.approximation.models import Model, action_values
 from minirl.approximation.value_function import Available
-from minirl.learning.driver import Log, check_budget
+from minirl.learning.driver import Log
 from minirl.learning.gradient import gradient_step
-from minirl.learning.schedules import Rate, Schedule
-from minirl.learning.training import (
-    Initial,
-    Learned,
-    as_model,
-    check_offered,
-    confirm,
-    left_out,
-    train,
-)
-from minirl.numerics.checks import check_number
+from minirl.learning.schedules import Rate
+from minirl.learning.settings import Initial, Settings, check_prediction
+from minirl.learning.training import Learned, check_settled, train
 from minirl.numerics.linear import Vector, dot
-from minirl.numerics.order import check_order
-from minirl.numerics.records import Progress
-from minirl.numerics.sampling import Rng, check_rng
+from minirl.numerics.sampling import Rng
 from minirl.planning.simulator import (
     Policy,
     Simulator,
     State,
     action_probabilities,
-    check_step,
     choose_action,
     episode,
 )
@@ -39,13 +26,7 @@ def monte_carlo(
     policy: Policy,
     model: Initial,
     rng: Rng,
-    *,
-    episodes: int | None = None,
-    steps: int | None = None,
-    max_steps: int = 10_000,
-    alpha: Schedule | None = None,
-    snapshots: Iterable[int] = (),
-    progress: Progress | None = None,
+    **settings: Unpack[Settings],
 ) -> Learned:
     """Learn a policy's V, or its Q if the model has several actions, from returns.
 
@@ -61,27 +42,24 @@ def monte_carlo(
         >>> monte_carlo(two_steps, [0, 0], table, Random(0), episodes=1, alpha=0.5)
         Learned(weights=[1.4, 1.0], rewards=[3.0], steps=[2], errors=[2.4])
     """
-    first, gamma, offered = check_prediction(
-        "monte_carlo", simulator, policy, model, rng
+    env, setup = check_prediction(
+        "monte_carlo", simulator, policy, model, rng, settings
     )
-    budget = check_budget(episodes, steps, max_steps, snapshots, progress)
+    offered = setup.available
 
-    def run(model: Model, w: list[float], alpha: Rate, _: Rate, log: Log) -> None:
-        samples = episode(simulator, policy, rng, max_steps=max_steps)
+    def run(model: Model, w: list[float], alpha: Rate, log: Log) -> None:
+        samples = episode(env, policy, rng, max_steps=setup.budget.max_steps)
         G = 0.0
         if samples and not samples[-1].done:
             last = samples[-1].next_state
             G = policy_value(model, w, model.encode(last), last, policy, offered)
         for t, sample in enumerate(reversed(samples)):
             x, a = model.encode(sample.state), sample.action if offered else 0
-            G = sample.reward + gamma * G
+            G = sample.reward + env.gamma * G
             error = gradient_step(model, w, x, a, G, alpha(t))
             log.append((x, a, sample.reward, error))
 
-    learned = train(run, model, first, gamma, offered, budget, alpha)
-    if left_out(episodes, steps, alpha):
-        confirm(run, learned, traced=None)
-    return learned
+    return check_settled(train(run, setup), run, setup, traced=None)
 
 
 def td(
@@ -90,13 +68,8 @@ def td(
     model: Initial,
     rng: Rng,
     *,
-    episodes: int | None = None,
-    steps: int | None = None,
-    max_steps: int = 10_000,
-    alpha: Schedule | None = None,
     behaviour: Policy | None = None,
-    snapshots: Iterable[int] = (),
-    progress: Progress | None = None,
+    **settings: Unpack[Settings],
 ) -> Learned:
     """Learn a policy's V, or its Q if the model has several actions, by TD(0).
 
@@ -115,33 +88,29 @@ def td(
         >>> td(two_steps, [0, 0], table, Random(0), episodes=1, alpha=0.5).weights
         [0.5, 1.0]
     """
-    first, gamma, offered = check_prediction("td", simulator, policy, model, rng)
-    budget = check_budget(episodes, steps, max_steps, snapshots, progress)
-    step, acting = check_step(simulator), policy if behaviour is None else behaviour
+    env, setup = check_prediction("td", simulator, policy, model, rng, settings)
+    offered, acting = setup.available, policy if behaviour is None else behaviour
 
-    def run(model: Model, w: list[float], alpha: Rate, _: Rate, log: Log) -> None:
-        s = simulator.start(rng)
+    def run(model: Model, w: list[float], alpha: Rate, log: Log) -> None:
+        s = env.start(rng)
         x = model.encode(s)
-        for t in range(max_steps):
-            n = (offered or simulator.n_actions)(s)
-            a = choose_action(acting, s, n, rng)
-            s2, r, done = step(s, a, rng)
+        for t in range(setup.budget.max_steps):
+            a = choose_action(acting, s, env.n_actions(s), rng)
+            s2, r, done = env.step(s, a, rng)
             target, size = r, alpha(t)
             if not done:
                 x2 = model.encode(s2)
-                target += gamma * policy_value(model, w, x2, s2, policy, offered)
+                target += env.gamma * policy_value(model, w, x2, s2, policy, offered)
             if behaviour is not None and not offered:
-                size *= importance_ratio(policy, behaviour, s, a, n)
+                size *= importance_ratio(policy, behaviour, s, a, env.n_actions(s))
             error = gradient_step(model, w, x, a if offered else 0, target, size)
             log.append((x, a if offered else 0, r, error))
             if done:
                 break
             s, x = s2, x2
 
-    learned = train(run, model, first, gamma, offered, budget, alpha)
-    if left_out(episodes, steps, alpha, behaviour):
-        confirm(run, learned)
-    return learned
+    learned = train(run, setup)
+    return check_settled(learned, run, setup) if behaviour is None else learned
 
 
 def policy_value(
@@ -183,14 +152,3 @@ def importance_ratio(
                 f"the policy takes action {b} in state {s}, but behaviour never does"
             )
     return wanted[a] / taken[a]
-
-
-def check_prediction(
-    name: str, simulator: Simulator, policy: Policy, model: Initial, rng: Rng
-) -> tuple[Model, float, Available | None]:
-    """Return the model, the discount and, unless it stands for V, the action counts."""
-    check_order(name, simulator=simulator, policy=policy, model=model, rng=rng)
-    check_rng(rng)
-    gamma, model = check_number(simulator.gamma, "gamma", 0, 1), as_model(model)
-    offered = partial(check_offered, simulator, model)
-    return model, gamma, offered if model.n_actions > 1 else None

@@ -8,7 +8,7 @@ from typing import Any
 from minirl.approximation.models import Model
 from minirl.approximation.value_function import Available
 from minirl.learning.coverage import batch_constrained
-from minirl.learning.driver import DEFAULT_STEPS, Log, check_budget
+from minirl.learning.driver import DEFAULT_STEPS, Log
 from minirl.learning.gradient import gradient_step
 from minirl.learning.prediction import policy_value
 from minirl.learning.samples import (
@@ -19,14 +19,8 @@ from minirl.learning.samples import (
     encode_samples,
 )
 from minirl.learning.schedules import Rate, Schedule
-from minirl.learning.training import (
-    Initial,
-    Learned,
-    as_model,
-    confirm,
-    left_out,
-    train,
-)
+from minirl.learning.settings import Initial, check_model, check_setup
+from minirl.learning.training import Learned, check_settled, train
 from minirl.numerics.checks import check_integer, check_number
 from minirl.numerics.linear import Vector
 from minirl.numerics.order import check_order
@@ -62,7 +56,7 @@ def replay_td(
     """
     check_order("replay_td", samples=samples, model=model, gamma=gamma)
     steps = [sample._replace(action=0) for sample in check_samples(samples)]
-    v = as_model(model)
+    v = check_model(model)
     if v.n_actions != 1:
         raise ValueError("replay_td needs a model of V; for Q, use replay_sarsa")
 
@@ -165,7 +159,7 @@ def replay(
     gamma = check_number(gamma, "gamma", 0, 1)
     encoded: list[tuple[Any, Any]] = []
 
-    def run(model: Model, w: list[float], alpha: Rate, _: Rate, log: Log) -> None:
+    def run(model: Model, w: list[float], alpha: Rate, log: Log) -> None:
         if not encoded:
             encoded.extend(encode_samples(samples, model))
         for i, ((_s, a, r, _s2, done), (x, x2)) in enumerate(zip(samples, encoded)):
@@ -174,11 +168,15 @@ def replay(
 
     enough = min(max(FEWEST_PASSES, DEFAULT_STEPS // len(samples)), MOST_PASSES)
     count = enough if passes is None else check_integer(passes, "passes", 1)
-    budget = check_budget(count, None, len(samples), (), progress)
-    learned = train(run, initial, model, gamma, offered, budget, alpha)
-    if left_out(passes, alpha):
-        confirm(run, learned)
-    return learned
+    settings = {
+        "episodes": count,
+        "max_steps": len(samples),
+        "alpha": alpha,
+        "progress": progress,
+    }
+    setup = check_setup("replay", initial, model, gamma, offered, settings)
+    setup = setup._replace(by_default=passes is None and alpha is None)
+    return check_settled(train(run, setup), run, setup)
 
 
 def _check_actions(
@@ -186,8 +184,8 @@ def _check_actions(
 ) -> tuple[list[Sample], Model, Available]:
     steps = check_samples(samples)
     if n_actions is None:
-        n_actions = as_model(model, 1 + max(x.action for x in steps)).n_actions
+        n_actions = check_model(model, 1 + max(x.action for x in steps)).n_actions
     most = check_action_counts(steps, n_actions)
-    q = as_model(model, most)
+    q = check_model(model, most)
     check_integer(most, "n_actions", 1, q.n_actions)
     return steps, q, partial(action_count, n_actions, most)

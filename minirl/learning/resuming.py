@@ -1,31 +1,16 @@
 """Going on from a result: its weights start the model, and its curves carry on."""
 
 import math
-from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, TypeGuard, TypeVar
+from typing import Any, TypeGuard
 
 from minirl.approximation.models import Model, no_inputs
 from minirl.approximation.value_function import Estimate
 from minirl.learning.coverage import Support
 from minirl.learning.driver import Budget, Curves
-from minirl.learning.schedules import (
-    POLICY_ALPHA,
-    REINFORCE_ALPHA,
-    PolynomialDecay,
-    Schedule,
-    default_alpha,
-    default_epsilon,
-)
-
-if TYPE_CHECKING:
-    from minirl.learning.policy_gradient import LearnedPolicy
-    from minirl.learning.training import Learned
+from minirl.learning.schedules import DEFAULTS, PolynomialDecay, Schedule
 
 UNKNOWN_SHARE = 0.01  # of all the training, for a result that has no curves
-DEFAULTS = default_alpha, default_epsilon, POLICY_ALPHA, REINFORCE_ALPHA
-
-Result = TypeVar("Result", bound="Learned | LearnedPolicy")
 
 
 def is_result(given: Any) -> TypeGuard[Estimate]:
@@ -46,34 +31,27 @@ def resumed_model(result: Estimate) -> Model:
     return replace(model, weights=list(result.weights))
 
 
-def go_on(
-    result: Any,
-    train: Callable[[Schedule, Schedule], Result],
-    budget: Budget,
-    alpha: Schedule,
-    epsilon: Schedule,
-) -> Result:
-    """Train with the schedules carried on, and join the curves to the result's own."""
-    before = Curves([], [], [])
+def curves_of(result: Any) -> Curves:
+    """Return a result's learning curves, which are empty if it keeps none."""
     if all(hasattr(result, name) for name in Curves._fields):
-        before = Curves(result.rewards, result.steps, result.errors)
-    more = train(continued(alpha, before, budget), continued(epsilon, before, budget))
-    joined = {name: old + getattr(more, name) for name, old in before._asdict().items()}
-    return replace(more, **joined)
+        return Curves(result.rewards, result.steps, result.errors)
+    return Curves([], [], [])
 
 
-def continued(schedule: Schedule, earlier: Curves, budget: Budget) -> Schedule:
+def continued(schedule: Schedule, budget: Budget) -> Schedule:
     """Lower a default schedule by the root of this run's share of all the training.
 
     At full height, a short run would undo a long one. With the root, the k-th of many
     equal runs starts at 1 / sqrt(k), so that they never stall. This rule is our own.
     """
+    lengths = budget.earlier.steps
     if not isinstance(schedule, PolynomialDecay):
-        offset = len(earlier.steps)
-        return (lambda n: schedule(offset + n)) if callable(schedule) else schedule
+        return (
+            (lambda n: schedule(len(lengths) + n)) if callable(schedule) else schedule
+        )
     if not any(schedule is default for default in DEFAULTS):
         return schedule
-    before = sum(earlier.steps) if budget.steps else len(earlier.steps)
+    before = sum(lengths) if budget.steps else len(lengths)
     now = budget.steps or budget.episodes
     share = now / (before + now) if before else UNKNOWN_SHARE
     return replace(schedule, start=schedule.start * math.sqrt(share))

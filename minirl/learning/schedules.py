@@ -62,13 +62,26 @@ default_epsilon = PolynomialDecay(1.0, power=2)
 
 POLICY_ALPHA = PolynomialDecay(0.1, normalised=True)  # for an actor, and its critic
 REINFORCE_ALPHA = PolynomialDecay(0.02, normalised=True)  # whole returns are noisier
-REMEMBERED = 1000  # about how many recent advantages set their typical size
+MONTE_CARLO_ALPHA = PolynomialDecay(0.05, power=2, normalised=True)  # and so here
+DEFAULTS = (
+    default_alpha,
+    default_epsilon,
+    POLICY_ALPHA,
+    REINFORCE_ALPHA,
+    MONTE_CARLO_ALPHA,
+)
+
+
+def is_normalised(alpha: Schedule) -> bool:
+    """Say whether a step size is meant for the `normalised` model."""
+    return isinstance(alpha, PolynomialDecay) and alpha.normalised
 
 
 class Clock(NamedTuple):
     """How far a run has come as an episode begins."""
 
     episode: int
+    steps: int
     used: float  # the share of the budget
     per_step: float  # the further share that each step uses
 
@@ -86,16 +99,3 @@ def check_schedule(schedule: Schedule, episode: int, name: str) -> float:
     if callable(schedule):
         return check_number(schedule(episode), f"{name}({episode})", 0)
     return check_number(schedule, name, 0)
-
-
-def advantage_scaler(alpha: Schedule | None) -> Callable[[float], float]:
-    """For the default step, divide advantages by their recent root mean square."""
-    count, size = 0, 0.0
-
-    def scaled(advantage: float) -> float:
-        nonlocal count, size
-        count = min(count + 1, REMEMBERED)
-        size = math.hypot(size * math.sqrt(count - 1), advantage) / math.sqrt(count)
-        return advantage / size if size else 0.0
-
-    return scaled if alpha is None else float

@@ -1,32 +1,30 @@
 """Between TD and Monte Carlo: n-step returns and eligibility traces."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, Unpack
 
 from minirl.approximation.features import Sparse
 from minirl.approximation.models import Model, action_values
-from minirl.learning.control import check_control, epsilon_greedy
-from minirl.learning.driver import Log, check_budget
+from minirl.learning.control import epsilon_greedy
+from minirl.learning.driver import Log
 from minirl.learning.gradient import gradient_step
-from minirl.learning.prediction import check_prediction, policy_value
-from minirl.learning.schedules import Rate, Schedule, default_epsilon
-from minirl.learning.training import (
+from minirl.learning.prediction import policy_value
+from minirl.learning.schedules import Rate, is_normalised
+from minirl.learning.settings import (
     Initial,
-    Learned,
-    check_offered,
-    confirm,
-    left_out,
-    train,
+    Settings,
+    Setup,
+    check_control,
+    check_prediction,
 )
+from minirl.learning.training import Learned, check_settled, train
 from minirl.numerics.checks import check_integer, check_number
 from minirl.numerics.linear import Vector
-from minirl.numerics.records import Progress
 from minirl.numerics.sampling import Rng
 from minirl.planning.simulator import (
     Policy,
     Simulator,
-    check_step,
     choose_action,
     episode,
 )
@@ -44,12 +42,7 @@ def n_step_td(
     rng: Rng,
     *,
     n: int = 4,
-    episodes: int | None = None,
-    steps: int | None = None,
-    max_steps: int = 10_000,
-    alpha: Schedule | None = None,
-    snapshots: Iterable[int] = (),
-    progress: Progress | None = None,
+    **settings: Unpack[Settings],
 ) -> Learned:
     """Learn a policy's V, or its Q if the model has several actions, by n-step TD.
 
@@ -64,29 +57,24 @@ def n_step_td(
         >>> n_step_td(two_steps, [0, 0], table, Random(0), n=2, **once).weights
         [1.4, 1.0]
     """
-    first, gamma, offered = check_prediction("n_step_td", simulator, policy, model, rng)
-    budget = check_budget(episodes, steps, max_steps, snapshots, progress)
-    n = check_integer(n, "n", 1)
+    env, setup = check_prediction("n_step_td", simulator, policy, model, rng, settings)
+    n, offered = check_integer(n, "n", 1), setup.available
 
-    def run(
-        model: Model, w: list[float], alpha: Rate, _: Rate, log: Log, n: int = n
-    ) -> None:
-        samples = episode(simulator, policy, rng, max_steps=max_steps)
+    def run(model: Model, w: list[float], alpha: Rate, log: Log, n: int = n) -> None:
+        samples = episode(env, policy, rng, max_steps=setup.budget.max_steps)
         for t, sample in enumerate(samples):
             window, G = samples[t : t + n], 0.0
             if not window[-1].done:
                 last = window[-1].next_state
                 G = policy_value(model, w, model.encode(last), last, policy, offered)
             for later in reversed(window):
-                G = later.reward + gamma * G
+                G = later.reward + env.gamma * G
             x, a = model.encode(sample.state), sample.action if offered else 0
             error = gradient_step(model, w, x, a, G, alpha(t))
             log.append((x, a, sample.reward, error))
 
-    learned = train(run, model, first, gamma, offered, budget, alpha)
-    if left_out(episodes, steps, alpha):
-        confirm(partial(run, n=1), learned, partial(running_sums, gamma, n))
-    return learned
+    traced = partial(running_sums, env.gamma, n)
+    return check_settled(train(run, setup), partial(run, n=1), setup, traced)
 
 
 def accumulate(
@@ -122,12 +110,7 @@ def td_lambda(
     rng: Rng,
     *,
     lam: float = 0.9,
-    episodes: int | None = None,
-    steps: int | None = None,
-    max_steps: int = 10_000,
-    alpha: Schedule | None = None,
-    snapshots: Iterable[int] = (),
-    progress: Progress | None = None,
+    **settings: Unpack[Settings],
 ) -> Learned:
     """Learn a policy's V, or its Q if the model has several actions, by TD(lambda).
 
@@ -143,35 +126,32 @@ def td_lambda(
         >>> td_lambda(two_steps, [0, 0], table, Random(0), lam=0.5, **once).weights
         [0.95, 1.0]
     """
-    first, gamma, offered = check_prediction("td_lambda", simulator, policy, model, rng)
-    budget = check_budget(episodes, steps, max_steps, snapshots, progress)
-    decay, step = gamma * check_number(lam, "lam", 0, 1), check_step(simulator)
-    gain = trace_gain(first, alpha)
+    env, setup = check_prediction("td_lambda", simulator, policy, model, rng, settings)
+    decay, gain = env.gamma * check_number(lam, "lam", 0, 1), trace_gain(setup)
+    offered = setup.available
 
-    def run(model: Model, w: list[float], alpha: Rate, _: Rate, log: Log) -> None:
-        s, trace = simulator.start(rng), Trace()
+    def run(model: Model, w: list[float], alpha: Rate, log: Log) -> None:
+        s, trace = env.start(rng), Trace()
         x = model.encode(s)
-        for t in range(max_steps):
-            a = choose_action(policy, s, (offered or simulator.n_actions)(s), rng)
-            s2, r, done = step(s, a, rng)
+        for t in range(setup.budget.max_steps):
+            a = choose_action(policy, s, env.n_actions(s), rng)
+            s2, r, done = env.step(s, a, rng)
             target, a = r, a if offered else 0
             if not done:
                 x2 = model.encode(s2)
-                target += gamma * policy_value(model, w, x2, s2, policy, offered)
+                target += env.gamma * policy_value(model, w, x2, s2, policy, offered)
             error = target - model.value(w, x, a)
             trace = accumulate(trace, decay, model.gradient(w, x, a))
-            size = alpha(t) / gain(trace, w, x, a)
+            change = alpha(t) / gain(trace, w, x, a) * error
             for i, (z, _left) in trace.items():
-                w[i] += size * error * z
+                w[i] += change * z
             log.append((x, a, r, error))
             if done:
                 break
             s, x = s2, x2
 
-    learned = train(run, model, first, gamma, offered, budget, alpha)
-    if left_out(episodes, steps, alpha):
-        confirm(run, learned, partial(running_sums, decay, max_steps))
-    return learned
+    traced = partial(running_sums, decay, setup.budget.max_steps)
+    return check_settled(train(run, setup), run, setup, traced)
 
 
 def sarsa_lambda(
@@ -181,13 +161,7 @@ def sarsa_lambda(
     *,
     lam: float = 0.9,
     replacing: bool = False,
-    episodes: int | None = None,
-    steps: int | None = None,
-    max_steps: int = 10_000,
-    alpha: Schedule | None = None,
-    epsilon: Schedule = default_epsilon,
-    snapshots: Iterable[int] = (),
-    progress: Progress | None = None,
+    **settings: Unpack[Settings],
 ) -> Learned:
     """Learn to act by SARSA(lambda): SARSA's error, spread along an eligibility trace.
 
@@ -201,46 +175,44 @@ def sarsa_lambda(
         >>> sarsa_lambda(stay_or_leave, lookup_table(1), Random(0), steps=200).greedy(0)
         1
     """
-    first, gamma, step = check_control("sarsa_lambda", simulator, model, rng)
-    budget = check_budget(episodes, steps, max_steps, snapshots, progress)
-    decay, gain = gamma * check_number(lam, "lam", 0, 1), trace_gain(first, alpha)
+    env, setup = check_control("sarsa_lambda", simulator, model, rng, settings)
+    decay, gain = env.gamma * check_number(lam, "lam", 0, 1), trace_gain(setup)
 
     def run(model: Model, w: list[float], alpha: Rate, epsilon: Rate, log: Log) -> None:
-        s, trace = simulator.start(rng), Trace()
+        s, trace = env.start(rng), Trace()
         x = model.encode(s)
-        q = action_values(model, w, x, check_offered(simulator, model, s))
+        q = action_values(model, w, x, env.n_actions(s))
         a = epsilon_greedy(q, epsilon(0), rng)
-        for t in range(max_steps):
-            s2, r, done = step(s, a, rng)
+        for t in range(setup.budget.max_steps):
+            s2, r, done = env.step(s, a, rng)
             target = r
             if not done:
                 x2 = model.encode(s2)
-                q2 = action_values(model, w, x2, check_offered(simulator, model, s2))
+                q2 = action_values(model, w, x2, env.n_actions(s2))
                 a2 = epsilon_greedy(q2, epsilon(t), rng)
-                target += gamma * q2[a2]
+                target += env.gamma * q2[a2]
             error = target - model.value(w, x, a)
             trace = accumulate(trace, decay, model.gradient(w, x, a), replacing)
-            size = alpha(t) / gain(trace, w, x, a)
+            change = alpha(t) / gain(trace, w, x, a) * error
             for i, (z, _left) in trace.items():
-                w[i] += size * error * z
+                w[i] += change * z
             log.append((x, a, r, error))
             if done:
                 break
             s, x, a = s2, x2, a2
 
-    return train(run, model, first, gamma, simulator.n_actions, budget, alpha, epsilon)
+    return train(run, setup)
 
 
-def trace_gain(
-    model: Model, alpha: Schedule | None
-) -> Callable[[Trace, Vector, Any, int], float]:
+def trace_gain(setup: Setup) -> Callable[[Trace, Vector, Any, int], float]:
     """Return the divisor of the step: the largest z . gradient so far, or 1.
 
     So a normalised step still closes at most the share alpha of an error, however the
     trace piles up. This is a simpler form of Dabney and Barto's bound (2012). Any other
     step size is used as it is given.
     """
-    largest, normalised = 1.0, alpha is None or getattr(alpha, "normalised", False)
+    model, largest = setup.model, 1.0
+    normalised = is_normalised(setup.schedules["alpha"])
 
     def gain(trace: Trace, w: Vector, x: Any, a: int) -> float:
         nonlocal largest

@@ -2,13 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import partial
 
-from minirl.approximation.features import Features
-from minirl.approximation.models import Model, check_features, linear_model
+from minirl.approximation.models import Model
 from minirl.approximation.value_function import (
     Available,
-    Estimate,
     ValueFunction,
     action_values,
     greedy,
@@ -16,22 +13,18 @@ from minirl.approximation.value_function import (
 )
 from minirl.learning.driver import DEFAULT_STEPS, Budget, Log, drive
 from minirl.learning.gradient import normalised
-from minirl.learning.resuming import go_on, is_result, resumed_model
-from minirl.learning.schedules import Clock, Rate, Schedule, default_alpha, rate
+from minirl.learning.schedules import Clock, is_normalised, rate
+from minirl.learning.settings import Setup
 from minirl.learning.watch import (
     Extremes,
     check_bounded,
-    check_centred,
-    check_settled,
-    nearly_constant,
+    check_errors,
+    check_features_vary,
 )
-from minirl.numerics.errors import ConvergenceError
 from minirl.numerics.records import short_repr
-from minirl.planning.simulator import Simulator, State
 
-# One episode of a learner: (model, w, alpha, epsilon, log). It changes w in place.
-Episode = Callable[[Model, list[float], Rate, Rate, Log], None]
-Initial = Model | Features | Estimate  # where learning starts
+# One episode of a learner: (model, w, a rate for each schedule, log). It changes w.
+Episode = Callable[..., None]
 # Turns an episode's estimates into those that each step's one-step error corrects.
 Traced = Callable[[list[float]], list[float]]
 
@@ -73,84 +66,45 @@ class Learned:
     __repr__ = short_repr
 
 
-def train(
-    run_episode: Episode,
-    initial: Initial,
-    model: Model,
-    gamma: float,
-    available: Available | None,
-    budget: Budget,
-    alpha: Schedule | None,
-    epsilon: Schedule = 0.0,
-) -> Learned:
+def train(run_episode: Episode, setup: Setup) -> Learned:
     """Run a learner on a copy of the model's weights, and watch for divergence."""
-    alpha = default_alpha if alpha is None else alpha
-    if is_result(initial):
-        fresh = partial(train, run_episode, model, model, gamma, available, budget)
-        return go_on(initial, fresh, budget, alpha, epsilon)
-    w, seen = list(model.weights), Extremes()
-    stepping = normalised(model, w) if getattr(alpha, "normalised", False) else model
-    snapshot = partial(ValueFunction, model, available=available)
-    kept = dict.fromkeys(budget.snapshots, snapshot(list(w)))
+    model, gamma, available, budget, schedules, _ = setup
+    w, seen, (alpha, *_) = list(model.weights), Extremes(), schedules.values()
+    stepping = normalised(model, w) if is_normalised(alpha) else model
+    kept = {n: ValueFunction(model, w, available=available) for n in budget.snapshots}
 
     def watched(clock: Clock, log: Log) -> None:
-        rates = rate(alpha, clock, "alpha"), rate(epsilon, clock, "epsilon")
+        if clock.episode in kept:
+            kept[clock.episode] = replace(kept[clock.episode], weights=list(w))
+        rates = [rate(schedule, clock, name) for name, schedule in schedules.items()]
         try:
             run_episode(stepping, w, *rates, log)
         finally:
             check_bounded(log, model, w, gamma, seen)
-            if clock.episode + 1 in kept:
-                kept[clock.episode + 1] = snapshot(list(w))
 
     measured = replace(model, scales=stepping.scales)
     return Learned(measured, w, *drive(watched, budget), kept, available=available)
 
 
-def left_out(*settings: object) -> bool:
-    """Say whether the caller left all of these settings to their defaults."""
-    return all(setting is None for setting in settings)
-
-
-def confirm(
-    run_episode: Episode, learned: Learned, traced: Traced | None = list
-) -> None:
-    """Take some more steps without learning, and raise if the values hadn't settled.
+def check_settled(
+    learned: Learned, run_episode: Episode, setup: Setup, traced: Traced | None = list
+) -> Learned:
+    """Raise if a default run fell short, as some more steps without learning show.
 
     With no `traced`, for errors that span many steps, it checks only the features.
     """
     model, w, steps, estimates = learned.model, learned.weights, [], []
 
     def frozen(clock: Clock, log: Log) -> None:
-        run_episode(model, w, lambda t: 0.0, lambda t: 0.0, log)
+        run_episode(model, w, lambda t: 0.0, log)
         steps.extend(log)
         if traced:
             estimates.extend(traced([model.value(w, x, a) for x, a, _, _ in log]))
 
-    drive(frozen, Budget(0, DEFAULT_STEPS // 10, 1, set(), None))
-    if traced:
-        check_settled(steps, estimates, learned.errors[0])
-    if steps and not model.inner:
-        xs = [model.gradient(w, x, a) for x, a, _, _ in steps]
-        always = set.intersection(*({i for i, _ in x} for x in xs))
-        if len(steady := nearly_constant(xs, always)) > 1:
-            check_centred(steady, ConvergenceError, "gradient steps")
-
-
-def as_model(model: Initial, n_actions: int = 1) -> Model:
-    """Take features to mean the linear model, and a result to mean going on from it."""
-    if is_result(model):
-        return resumed_model(model)
-    if isinstance(model, Model):
-        return model
-    return linear_model(check_features(model), n_actions)
-
-
-def check_offered(simulator: Simulator, model: Model, s: State) -> int:
-    """Return how many actions s offers, if the model has a value for each."""
-    count = simulator.n_actions(s)
-    if not 0 < count <= model.n_actions:
-        raise ValueError(
-            f"state {s} offers {count} actions, but the model has {model.n_actions}: "
-            "give linear_model(features, n_actions) the most that any state offers"
-        )
-    return count
+    if setup.by_default:
+        drive(frozen, Budget(0, DEFAULT_STEPS // 10, 1, set(), None))
+        if traced:
+            check_errors(steps, estimates, learned.errors[0])
+        if not model.inner:
+            check_features_vary([model.gradient(w, x, a) for x, a, _, _ in steps])
+    return learned

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from minirl.approximation.features import Sparse
 from minirl.approximation.models import Model
-from minirl.learning.driver import Log
+from minirl.learning.driver import Log, error_of, reward_of
 from minirl.numerics.checks import check_number
 from minirl.numerics.errors import ConvergenceError, DivergenceError
 from minirl.numerics.linear import Vector
@@ -35,11 +35,16 @@ def check_bounded(
     log: Log, model: Model, w: Vector, gamma: float, seen: Extremes
 ) -> None:
     """Raise if the estimate at an episode's worst or last step has run away."""
-    rewards = [abs(reward) for _, _, reward, _ in log]
+    if not log:
+        return
+    rewards, errors = list(map(reward_of, log)), list(map(abs, map(error_of, log)))
     check_number(sum(rewards), "every reward")
-    seen.steps, seen.reward = seen.steps + len(log), max([seen.reward, *rewards])
+    seen.steps, seen.reward = (
+        seen.steps + len(log),
+        max(seen.reward, *map(abs, rewards)),
+    )
     earned, first = largest_return(seen.reward, gamma, seen.steps), model.weights
-    for x, a, _, _ in log and [max(log, key=lambda step: abs(step[3])), log[-1]]:
+    for x, a, _, _ in log[errors.index(max(errors))], log[-1]:
         estimate = model.value(w, x, a)
         if abs(estimate) <= ABSURD * (earned + seen.first_estimate):
             continue
@@ -54,7 +59,7 @@ def check_bounded(
             raise diverged(estimate, f"at step {seen.steps}") from None
 
 
-def check_settled(log: Log, estimates: Vector, first_error: float) -> None:
+def check_errors(log: Log, estimates: Vector, first_error: float) -> None:
     """Raise if steps taken with the final weights show that the values are far off.
 
     At TD's limit the errors are orthogonal to the estimates v. If they plainly are not,
@@ -70,6 +75,13 @@ def check_settled(log: Log, estimates: Vector, first_error: float) -> None:
             "the values were still moving when the default budget ran out: give more "
             "steps or passes, or use lstd or lspi, which go straight to the limit"
         )
+
+
+def check_features_vary(xs: list[Sparse]) -> None:
+    """Raise if two features are nearly constant: no test of the errors need show it."""
+    always = set.intersection(*({i for i, _ in x} for x in xs)) if xs else set()
+    if len(steady := nearly_constant(xs, always)) > 1:
+        check_centred(steady, ConvergenceError, "gradient steps")
 
 
 def nearly_constant(xs: Iterable[Sparse], among: set[int]) -> dict[int, set[float]]:

@@ -1,7 +1,9 @@
 """Simulators, policies, and the episodes that the two produce together."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import partial
+from random import Random
 from typing import Any, NamedTuple, Protocol
 
 from minirl.numerics.checks import (
@@ -102,9 +104,44 @@ def choose_action(policy: Policy, s: State, n_actions: int, rng: Rng) -> int:
     return weighted_index(choice, rng) if isinstance(choice, list) else choice
 
 
+@dataclass(frozen=True)
+class CheckedSimulator:
+    """A simulator whose members raise if they misbehave."""
+
+    gamma: float
+    n_actions: Callable[[State], int]
+    start: Callable[[Rng], State]
+    step: Step
+
+
+def check_simulator(simulator: Simulator, most: int | None) -> CheckedSimulator:
+    """Return the simulator, made to raise if a state offers over `most` actions."""
+    gamma, count = check_number(simulator.gamma, "gamma", 0, 1), simulator.n_actions
+    if most and not (isinstance(simulator, MDP) and most_actions(simulator) <= most):
+        count = partial(_check_offered, count, most)
+    return CheckedSimulator(gamma, count, simulator.start, check_step(simulator))
+
+
+def most_actions(simulator: Simulator) -> int:
+    """Return the most actions of an MDP's states, or else those of a first state."""
+    if isinstance(simulator, MDP):
+        return max(map(len, simulator.outcomes))
+    return simulator.n_actions(simulator.start(Random(0)))
+
+
+def _check_offered(n_actions: Callable[[State], int], most: int, s: State) -> int:
+    count = n_actions(s)
+    if not 0 < count <= most:
+        raise ValueError(
+            f"state {s} offers {count} actions, but the model has {most}: "
+            "give linear_model(features, n_actions) the most that any state offers"
+        )
+    return count
+
+
 def check_step(simulator: Simulator) -> Step:
     """Return `simulator.step`, made to raise if it changes the state it is given."""
-    if isinstance(simulator, MDP):
+    if isinstance(simulator, (MDP, CheckedSimulator)):
         return simulator.step
     return partial(_check_unchanged, simulator.step)
 

@@ -26,13 +26,13 @@ MISTAKES = {
         "q_learning",
         "learning.control:q_learning",
         "target = r",
-        "target = r + done * gamma * max(action_values(model, w, x, n))",
+        "target = r + done * env.gamma * max(action_values(model, w, x, n))",
     ),
     "a time limit taken for an ending": (
         "q_learning",
         "learning.control:q_learning",
         "if not done:",
-        "if not done and t + 1 < max_steps:",
+        "if not done and t + 1 < setup.budget.max_steps:",
     ),
     "a tile coder without its extra tile": (
         "tile_coding",

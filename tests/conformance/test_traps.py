@@ -37,7 +37,7 @@ MISTAKES = {
         "mountain_car_sarsa",
         "learning.control:sarsa",
         "target = r",
-        "target = r + done * gamma * max(action_values(model, w, model.encode(s2), 3))",
+        "target = r + done * max(action_values(model, w, model.encode(s2), 3))",
     ),
     "switching actions on a rounded tie": (
         "lspi",

@@ -119,7 +119,7 @@ def test_bad_input_to_dyna_is_named():
         ("expected_sarsa", "epsilon_greedy_value(q2, epsilon(t))", "max(q2)"),
         ("double_q_learning", "model.value(judge,", "model.value(chooser,"),
         ("double_q_learning", "(model, chooser, x2", "(model, judge, x2"),
-        ("dyna_q", "r if done else r +", "r +"),
+        ("dyna_q", "if not done:", "if True:"),
         ("dyna_q", "world.draw(rng)", "world.draw(rng) and real"),
     ],
 )
