@@ -14,7 +14,7 @@ from minirl.approximation.value_function import (
     greedy,
     value,
 )
-from minirl.learning.coverage import leave_out_gaps, regressor_coverage
+from minirl.learning.coverage import Batch, Support, leave_out_gaps, regressor_coverage
 from minirl.learning.samples import (
     ActionCount,
     action_count,
@@ -92,20 +92,13 @@ def fitted_q_iteration(
     samples, fit, most, wanted = _check_batch(
         samples, fit, gamma, n_actions, iterations, snapshots
     )
-    available = partial(action_count, n_actions, most)
-    model, measure = predictor_model({}, most), partial(regressor_coverage, fit)
-    encoded = encode_samples(samples, model)
-    batch, support = leave_out_gaps(
-        samples, encoded, model, gamma, available, None, measure
-    )
+    batch, support = regressor_batch(samples, fit, gamma, n_actions, most)
+    available = batch.available
 
     q: dict[int, Predictor] = {}  # with no predictors, Q is 0
     kept = {}
     for n in range(1, iterations + 1):
-        targets = [
-            r + gamma * best_value(q, s2, tried)
-            for (_, _, r, s2, _), tried in zip(batch.samples, batch.choices)
-        ]
+        targets = bellman_targets(q, batch, gamma)
         _check_bounded(targets, samples, gamma, n)
         q = fit_actions(fit, batch.samples, targets)
 
@@ -117,9 +110,25 @@ def fitted_q_iteration(
     return FittedQ(model, [], iterations, kept, available=available)
 
 
-def best_value(q: dict[int, Predictor], s: State, actions: Sequence[int]) -> float:
-    """Return the most that q predicts for these actions: 0 if an ending leaves none."""
-    return max([q[a](s) for a in actions if a in q], default=0.0)
+def regressor_batch(
+    samples: list[Sample], fit: Regressor, gamma: float, counts: ActionCount, most: int
+) -> tuple[Batch, Support]:
+    """Find the actions after each sample to which the regressor carries its targets."""
+    model, available = predictor_model({}, most), partial(action_count, counts, most)
+    encoded, measure = encode_samples(samples, model), partial(regressor_coverage, fit)
+    return leave_out_gaps(samples, encoded, model, gamma, available, None, measure)
+
+
+def bellman_targets(q: dict[int, Predictor], batch: Batch, gamma: float) -> list[float]:
+    """Return r + gamma max Q(s', a') over the supported a', or r after an ending."""
+    best: dict[int, float] = {}  # by id, so that a state that recurs is predicted once
+    for (_, _, _, s2, _), supported in zip(batch.samples, batch.choices):
+        if q and supported and id(s2) not in best:
+            best[id(s2)] = max([q[a](s2) for a in supported])
+    return [
+        r if done else r + gamma * best.get(id(s2), 0.0)
+        for _, _, r, s2, done in batch.samples
+    ]
 
 
 def fit_actions(
