@@ -28,6 +28,15 @@ def test_lasso_reports_the_library_fit_in_the_files_units(run):
     assert f"{fit.weights[2]:.6g}" in text
 
 
+def test_the_printed_equation_predicts_even_from_timestamps(run):
+    rows = "".join(f"{1_700_000_000 + i},{2 * i + i % 2}\n" for i in range(20))
+    text = run("lasso t.csv --target level", f"time,level\n{rows}")[1]
+    lines = [line.split() for line in text.splitlines()]
+    printed = dict(words for words in lines if len(words) == 2)
+    guess = float(printed["(intercept)"]) + float(printed["time"]) * 1_700_000_010
+    assert guess == pytest.approx(20.5, abs=0.2)
+
+
 @pytest.mark.parametrize("loss", ["exponential", "logistic"])
 def test_the_printed_rules_make_the_printed_errors(run, loss):
     table, data = (DATA / "breast_cancer.csv").read_text(), breast_cancer()
