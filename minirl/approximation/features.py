@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
+from math import isfinite
 from typing import Any, Self, SupportsIndex
 
 from minirl.numerics.checks import check_integer, check_list, check_matrix, check_vector
@@ -124,6 +125,21 @@ def function_features(functions: Sequence[Callable[[Any], float]]) -> Features:
     return features.made_by(function_features, listed)
 
 
+def check_phi(features: Features, s: Any) -> Sparse:
+    """Return phi(s) in floats, if its indices are in range and its values finite."""
+    if features._recipe:  # built-in features have seen to that
+        return features.phi(s)
+    x, size, floats = features.phi(s), features.size, True
+    for j, feature in x:
+        if not 0 <= j < size:  # it would reach into another action's block
+            raise ValueError(f"phi({s}) has index {j}, outside 0 to {size - 1}")
+        if not isfinite(feature):
+            raise ValueError(f"feature {j} of phi({s}) is not finite: {feature}")
+        if type(feature) is not float:  # sums of 32-bit floats would lose too much
+            floats = False
+    return x if floats else [(j, float(feature)) for j, feature in x]
+
+
 def check_function(f: object, name: str) -> None:
     """Refuse something that cannot be called."""
     if not callable(f):
@@ -201,14 +217,13 @@ def _in_blocks(
 ) -> Features:
     """Move each part past those before it. `active(x)` lists the parts that x uses."""
     offsets = list(accumulate([part.size for part in parts], initial=0))
-    blocks = list(zip(offsets, [part.phi for part in parts]))
 
     def phi(x: Any) -> Sparse:
-        pairs = []
-        for b in active(x):
-            offset, block = blocks[b]
-            pairs += [(offset + i, value) for i, value in block(x)]
-        return pairs
+        return [
+            (offsets[b] + i, value)
+            for b in active(x)
+            for i, value in check_phi(parts[b], x)
+        ]
 
     def scale(j: int) -> float:
         b = bisect_right(offsets, j) - 1

@@ -120,25 +120,27 @@ def tile_coding(low: Point, high: Point, tiles: Counts, tilings: int) -> Feature
         >>> tiled.size, tiled.phi(0.4)
         (10, [(1, 1.0), (7, 1.0)])
     """
-    low, high = check_box(low, high)
-    tiles = check_counts(tiles, "tiles", len(low))
-    tilings = check_integer(tilings, "tilings", 1, MOST_TILINGS)
+    low, high, tiles, tilings = _check_tilings(low, high, tiles, tilings)
     shifts = tile_shifts(tilings, len(low))
     # Measured in slivers of 1 / tilings of a tile, every shift is a whole number.
-    slivers = Grid(low, high, [count * tilings for count in tiles])
+    widths = [count * tilings for count in tiles]
 
     @lru_cache(maxsize=REMEMBERED // tilings)  # a learner keeps coming back
-    def active(cell: int) -> Sparse:
-        indices = list(range(tilings))
-        for sliver, count, moves in zip(slivers.cell(cell), tiles, shifts):
+    def active(*slivers: int) -> Sparse:
+        indices: Sequence[int] = range(tilings)
+        for sliver, count, moves in zip(slivers, tiles, shifts):
             indices = [
                 i * (count + 1) + (sliver + move) // tilings
                 for i, move in zip(indices, moves)
             ]
         return [(i, 1.0) for i in indices]
 
+    def phi(x: Point) -> Sparse:
+        point = check_point(x, "x", len(low))
+        return list(active(*map(cell_along, point, low, high, widths)))
+
     size = tilings * math.prod(count + 1 for count in tiles)
-    features = Features(size, lambda x: list(active(slivers.index(x))), scale=unit)
+    features = Features(size, phi, scale=unit)
     return features.made_by(tile_coding, low, high, tiles, tilings)
 
 
@@ -158,17 +160,15 @@ def hashed_tile_coding(
         >>> hashed.size, hashed.phi([0.4] * 10)
         (1000, [(335, 1.0), (939, 1.0)])
     """
-    low, high = check_box(low, high)
-    tiles = check_counts(tiles, "tiles", len(low))
-    tilings = check_integer(tilings, "tilings", 1, MOST_TILINGS)
+    low, high, tiles, tilings = _check_tilings(low, high, tiles, tilings)
     block = check_integer(size, "size", tilings) // tilings
     shifts = list(zip(*tile_shifts(tilings, len(low))))
-    axes = list(zip(low, high, [count * tilings for count in tiles]))
+    widths = [count * tilings for count in tiles]
     hashed = lru_cache(maxsize=REMEMBERED)(murmur3)
 
     def phi(x: Point) -> Sparse:
-        point, pairs = check_point(x, "x", len(axes)), []
-        slivers = [cell_along(value, *axis) for value, axis in zip(point, axes)]
+        point, pairs = check_point(x, "x", len(low)), []
+        slivers = list(map(cell_along, point, low, high, widths))
         for t, moves in enumerate(shifts):
             tile = [(sliver + move) // tilings for sliver, move in zip(slivers, moves)]
             pairs.append((t * block + hashed(tuple(tile), t) % block, 1.0))
@@ -191,3 +191,11 @@ def tile_shifts(tilings: int, dimension: int) -> list[list[int]]:
             shifts.append([t * step % tilings for t in range(tilings)])
         step += 2
     return shifts
+
+
+def _check_tilings(
+    low: Point, high: Point, tiles: Counts, tilings: int
+) -> tuple[Vector, Vector, Sequence[int], int]:
+    low, high = check_box(low, high)
+    tiles = check_counts(tiles, "tiles", len(low))
+    return low, high, tiles, check_integer(tilings, "tilings", 1, MOST_TILINGS)

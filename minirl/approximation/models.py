@@ -3,11 +3,10 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import partial
-from math import isfinite
 from operator import attrgetter
 from typing import Any, Self, SupportsIndex
 
-from minirl.approximation.features import FEWER, Features, Recipe, Sparse
+from minirl.approximation.features import FEWER, Features, Recipe, Sparse, check_phi
 from minirl.numerics.checks import check_integer, check_number, check_vector
 from minirl.numerics.linear import Vector
 from minirl.numerics.records import short_repr
@@ -114,19 +113,6 @@ def linear_inputs(k: int, n_actions: int, x: Sparse) -> Sparse:
 def action_values(model: Model, w: Vector, x: Any, n_actions: int) -> list[float]:
     """Return the estimates of the first `n_actions` actions in the encoded state x."""
     return [model.value(w, x, a) for a in range(n_actions)]
-
-
-def check_phi(features: Features, s: State) -> Sparse:
-    """Return phi(s) in floats, if its indices are in range and its values finite."""
-    x, size, floats = features.phi(s), features.size, True
-    for j, feature in x:
-        if not 0 <= j < size:  # it would reach into another action's block
-            raise ValueError(f"phi({s}) has index {j}, outside 0 to {size - 1}")
-        if not isfinite(feature):
-            raise ValueError(f"feature {j} of phi({s}) is not finite: {feature}")
-        if type(feature) is not float:  # sums of 32-bit floats would lose too much
-            floats = False
-    return x if floats else [(j, float(feature)) for j, feature in x]
 
 
 def check_features(features: Any) -> Features:

@@ -6,11 +6,10 @@ from functools import partial
 from random import Random
 from typing import NamedTuple
 
-from minirl.approximation.features import Features, Sparse
+from minirl.approximation.features import Features, Sparse, check_phi
 from minirl.approximation.models import (
     Model,
     check_features,
-    check_phi,
     check_weight_count,
     no_inputs,
 )

@@ -4,7 +4,6 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import product
 from operator import truediv
 from typing import Any
 
@@ -21,7 +20,7 @@ from minirl.approximation.features import (
 from minirl.approximation.kernels import Kernel, bell, check_widths, linear_kernel
 from minirl.numerics.checks import check_integer, check_list
 from minirl.numerics.grid import Counts, Point, check_box, check_counts, check_point
-from minirl.numerics.linear import Matrix, Vector, dot
+from minirl.numerics.linear import Matrix, Vector
 
 MOST_TERMS = 1_000_000
 
@@ -102,14 +101,16 @@ def fourier_basis(order: int, low: Point = -1.0, high: Point = 1.0) -> Features:
     """
     low, high = check_box(low, high)
     order = check_integer(order, "order", 0, MOST_TERMS)
-    _check_terms((order + 1) ** len(low), f"order {order} in {len(low)} dimensions")
-    waves = list(product(range(order + 1), repeat=len(low)))
+    d = len(low)
+    size = _check_terms((order + 1) ** d, f"order {order} in {d} dimensions")
 
     def phi(x: Point) -> Sparse:
-        z = place_in_box(x, low, high)
-        return [(j, math.cos(math.pi * dot(c, z))) for j, c in enumerate(waves)]
+        products = [0.0]  # c . z for every c, built up an axis at a time
+        for z in place_in_box(x, low, high):
+            products = [total + c * z for total in products for c in range(order + 1)]
+        return [(j, math.cos(math.pi * total)) for j, total in enumerate(products)]
 
-    features = Features(len(waves), phi, scale=unit)
+    features = Features(size, phi, scale=unit)
     return features.made_by(fourier_basis, order, low, high)
 
 
@@ -154,7 +155,7 @@ def cubic_splines(low: Point, high: Point, intervals: Counts) -> Features:
 def place_in_box(x: Point, low: Sequence[float], high: Sequence[float]) -> list[float]:
     """Return how far x lies along each axis of a box, kept within 0 to 1."""
     axes = zip(check_point(x, "x", len(low)), low, high)
-    return [min(max((value - a) / (b - a), 0.0), 1.0) for value, a, b in axes]
+    return [0.0 if v < a else 1.0 if v > b else (v - a) / (b - a) for v, a, b in axes]
 
 
 def kernel_features(kernel: Kernel, points: Sequence[Any]) -> Features:

@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
-from minirl.approximation.features import Features
-from minirl.approximation.models import Model, check_phi
+from minirl.approximation.features import Features, check_phi
+from minirl.approximation.models import Model
 from minirl.approximation.network import Activation
 from minirl.batch.encoding import combine
 from minirl.learning.samples import action_count

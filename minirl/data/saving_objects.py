@@ -5,10 +5,9 @@ import math
 from functools import partial
 from typing import Any
 
-from minirl.approximation.features import Features, Recipe
+from minirl.approximation.features import Features, Recipe, check_phi
 from minirl.approximation.models import (
     Model,
-    check_phi,
     linear_gradient,
     linear_model,
     linear_value,
