@@ -181,10 +181,8 @@ def error_gradient(
     u, _ = solver(system._replace(A=transpose(system.A)))(matvec(transpose(Z), e))
     with_w = dict(combine(zip(add_scaled(e, -1.0, matvec(X, u)), B)))
     with_u = dict(combine(zip(e, H)))
-    by_entry = [
-        combination([-2 * with_w.get(s, 0.0), -2 * with_u.get(s, 0.0)], [w, u])
-        for s in range(len(rows))
-    ]
+    shares = [(with_w.get(s, 0.0), with_u.get(s, 0.0)) for s in range(len(rows))]
+    by_entry = [[-2 * (a * wj + b * uj) for wj, uj in zip(w, u)] for a, b in shares]
     return w, dot(e, e), by_entry
 
 

@@ -14,14 +14,18 @@ from minirl.approximation.value_function import (
     greedy,
     value,
 )
-from minirl.learning.coverage import Batch, Support, leave_out_gaps, regressor_coverage
+from minirl.learning.coverage import (
+    Batch,
+    leave_out_gaps,
+    regressor_coverage,
+    unconstrained,
+)
 from minirl.learning.samples import (
     ActionCount,
     action_count,
     check_action_counts,
     check_actions_tried,
     check_samples,
-    encode_samples,
 )
 from minirl.learning.watch import ABSURD, largest_return
 from minirl.numerics.checks import check_integer, check_number
@@ -92,8 +96,10 @@ def fitted_q_iteration(
     samples, fit, most, wanted = _check_batch(
         samples, fit, gamma, n_actions, iterations, snapshots
     )
-    batch, support = regressor_batch(samples, fit, gamma, n_actions, most)
-    available = batch.available
+    available = partial(action_count, n_actions, most)
+    batch = unconstrained(samples, predictor_model({}, most), available)
+    coverage = partial(regressor_coverage, fit)
+    batch, support = leave_out_gaps(batch, gamma, None, coverage)
 
     q: dict[int, Predictor] = {}  # with no predictors, Q is 0
     kept = {}
@@ -108,15 +114,6 @@ def fitted_q_iteration(
         if progress:
             progress(n / iterations)
     return FittedQ(model, [], iterations, kept, available=available)
-
-
-def regressor_batch(
-    samples: list[Sample], fit: Regressor, gamma: float, counts: ActionCount, most: int
-) -> tuple[Batch, Support]:
-    """Find the actions after each sample to which the regressor carries its targets."""
-    model, available = predictor_model({}, most), partial(action_count, counts, most)
-    encoded, measure = encode_samples(samples, model), partial(regressor_coverage, fit)
-    return leave_out_gaps(samples, encoded, model, gamma, available, None, measure)
 
 
 def bellman_targets(q: dict[int, Predictor], batch: Batch, gamma: float) -> list[float]:

@@ -106,7 +106,7 @@ def _check_centred(
     """Refuse a nearly constant feature, such as a date, that passes for dependent."""
     used = [i for i, length in enumerate(lengths) if length]
     mixed = {i for u in free for i, share in zip(used, u) if abs(share) > SLACK**0.5}
-    raw = {i for i, height in enumerate(heights) if not height} & mixed
+    raw = mixed - {i for i, height in enumerate(heights) if height}
     rank = len(used) - len(free)
     steady = {i: v for i, v in nearly_constant(xs, raw).items() if len(v) > rank}
     check_centred(steady, ValueError, "rounding")

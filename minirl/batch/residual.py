@@ -127,13 +127,9 @@ def double_sample_equations(
     Examples:
         >>> from random import Random
         >>> from minirl import MDP, lookup_table
-        >>> toss = [(0.5, 1, 0, False), (0.5, 0, 0, True)]
-        >>> game, table = MDP([[toss], [[(1, 0, 1, True)]]], 1), lookup_table(2)
-        >>> twice = double_sample_equations(
-        ...     game, [0, 0], table, [0, 1], Random(0), repeats=900
-        ... )
-        >>> [round(w, 1) for w in bellman_residual(twice).weights]
-        [0.5, 1.0]
+        >>> loop, table = MDP([[[(1, 0, 1, False)]]], gamma=0.5), lookup_table(1)
+        >>> bellman_residual(double_sample_equations(loop, [0], table, [0], Random(0)))
+        ValueFunction(weights=[2.0])
     """
     states = check_starts(
         "double_sample_equations", simulator, policy, features, states, rng

@@ -23,7 +23,7 @@ SUPPORTED = 0.9  # a choice needs this share of the best coverage in its state
 MOST_LEFT_OUT = 0.05  # the share of the samples that may lead off the edge of the data
 
 Coverage = Callable[[Any, int], float]  # of an encoded state and an action: 0 to 1
-Encoded = list[tuple[Any, Any]]  # each sample's s and s', as a model encodes them
+Measure = Callable[["Batch"], Coverage]
 
 
 class Support(NamedTuple):
@@ -67,13 +67,19 @@ class Support(NamedTuple):
 
 
 class Batch(NamedTuple):
-    """Samples that lead only to tried actions, and a model that shuns the others."""
+    """Samples ready for a model of Q, with the actions that may follow each."""
 
     samples: list[Sample]
     model: Model
-    encoded: Encoded  # by the model as it was given
-    choices: Sequence[Sequence[int]]  # the supported actions in each s', if it goes on
+    encoded: list[tuple[Any, Any]]  # each s and s', as the unconstrained model has them
+    choices: Sequence[Sequence[int]]  # the actions to choose from in s': none if done
     available: Available
+
+
+def unconstrained(samples: list[Sample], model: Model, available: Available) -> Batch:
+    """Encode the samples, and let any action follow."""
+    choices = [range(0 if done else available(s2)) for _, _, _, s2, done in samples]
+    return Batch(samples, model, encode_samples(samples, model), choices, available)
 
 
 def batch_constrained(
@@ -88,29 +94,27 @@ def batch_constrained(
     There is nothing to constrain if every action reaches every feature's full size,
     which is its scale, or if that is unknown, the most that any action reaches.
     """
-    encoded = encode_samples(samples, model)
-    reach = feature_reach(model, samples, encoded)
-    k = len(reach) // model.n_actions
+    batch = unconstrained(samples, model, available)
+    reach, k = feature_reach(batch), len(model.weights) // model.n_actions
     full = [c * c or max(reach[i % k :: k]) / 2 for i, c in enumerate(model.scales)]
-    if not (full and all(0 < size <= most for size, most in zip(full, reach))):
-        return leave_out_gaps(samples, encoded, model, gamma, available, policy)[0]
-    choices = [range(0 if done else available(s2)) for _, _, _, s2, done in samples]
-    return Batch(samples, model, encoded, choices, available)
+    if full and all(0 < size <= most for size, most in zip(full, reach)):
+        return batch
+    return leave_out_gaps(batch, gamma, policy, feature_coverage)[0]
 
 
-def feature_reach(model: Model, samples: list[Sample], encoded: Encoded) -> list[float]:
+def feature_reach(batch: Batch) -> list[float]:
     """Return twice the largest square of each entry of phi(s, a) in the samples."""
-    largest = [0.0] * len(model.weights)
-    for sample, (x, _) in zip(samples, encoded):
+    model, reach = batch.model, [0.0] * len(batch.model.weights)
+    for sample, (x, _) in zip(batch.samples, batch.encoded):
         for i, value in model.gradient(model.weights, x, sample.action):
-            if value * value > largest[i]:
-                largest[i] = value * value
-    return [2 * square for square in largest]
+            if 2 * value * value > reach[i]:
+                reach[i] = 2 * value * value
+    return reach
 
 
-def feature_coverage(model: Model, samples: list[Sample], encoded: Encoded) -> Coverage:
+def feature_coverage(batch: Batch) -> Coverage:
     """Measure 0 or 1 for a table, and for tile coding the share of tiles visited."""
-    return partial(share_reached, model, feature_reach(model, samples, encoded))
+    return partial(share_reached, batch.model, feature_reach(batch))
 
 
 def share_reached(model: Model, reach: Vector, x: Any, a: int) -> float:
@@ -120,16 +124,14 @@ def share_reached(model: Model, reach: Vector, x: Any, a: int) -> float:
     return 1 - beyond / sum(square for _, square in squares) if beyond else 1.0
 
 
-def regressor_coverage(
-    fit: Regressor, model: Model, samples: list[Sample], encoded: Encoded
-) -> Coverage:
+def regressor_coverage(fit: Regressor, batch: Batch) -> Coverage:
     """Measure how much of a target of 1 the regressor carries from the samples.
 
     That is 0 or 1 for a table. It is always 1 for trees, which never make up a value.
     """
     ones = {}
-    for a in sorted({sample.action for sample in samples}):
-        states = [sample.state for sample in samples if sample.action == a]
+    for a in sorted({sample.action for sample in batch.samples}):
+        states = [sample.state for sample in batch.samples if sample.action == a]
         predict = fit(states, [1.0] * len(states))
         ones[a] = predict, min(abs(predict(s)) for s in states)
     return partial(share_carried, ones)
@@ -144,39 +146,26 @@ def share_carried(ones: dict[int, tuple[Predictor, float]], s: State, a: int) ->
 
 
 def leave_out_gaps(
-    samples: list[Sample],
-    encoded: Encoded,
-    model: Model,
-    gamma: float,
-    available: Available,
-    policy: Policy | None = None,
-    measure: Callable[[Model, list[Sample], Encoded], Coverage] = feature_coverage,
+    batch: Batch, gamma: float, policy: Policy | None, measure: Measure
 ) -> tuple[Batch, Support]:
-    """Drop samples that lead to no supported action, or to one of `policy` that isn't.
-
-    That takes support away from others, so it is repeated until none is dropped.
-    """
-    threshold, total = SUPPORTED if policy is None else 0.0, len(samples)
-    left_out: set[str] = set()
+    """Drop samples whose next value is unknown, and then those that relied on them."""
+    samples, model, encoded, _, available = batch
+    threshold, left_out = SUPPORTED if policy is None else 0.0, set[str]()
     while True:
-        coverage = measure(model, samples, encoded)
+        coverage = measure(batch._replace(samples=samples, encoded=encoded))
         support = Support(model, coverage, available, threshold, left_out)
-        known: dict[int, list[int]] = {}
+        known: dict[int, list[int]] = {}  # by id, since states recur
         choices, gaps = [], {}
         for i, ((_, _, _, s2, done), (_, x2)) in enumerate(zip(samples, encoded)):
             if not done and id(s2) not in known:
                 known[id(s2)] = support.actions(s2, x2)
-            choices.append([] if done else known[id(s2)])
-            if (
-                gamma
-                and not done
-                and (gap := untried(s2, choices[i], policy, available))
-            ):
+            choices.append(tried := [] if done else known[id(s2)])
+            if gamma and not done and (gap := untried(s2, tried, policy, available)):
                 gaps[i] = gap
         if not gaps:
-            constrained = support.constrain(model)
-            return Batch(samples, constrained, encoded, choices, available), support
-        _check_few(gaps, len(samples), total)
+            model = support.constrain(model)
+            return Batch(samples, model, encoded, choices, available), support
+        _check_few(gaps, len(samples), len(batch.samples))
         left_out |= {repr(encoded[i][0]) for i in gaps}
         samples = [sample for i, sample in enumerate(samples) if i not in gaps]
         encoded = [pair for i, pair in enumerate(encoded) if i not in gaps]

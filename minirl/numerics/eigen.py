@@ -11,7 +11,7 @@ from minirl.numerics.linear import Matrix, Vector, dot, matmul, matvec
 from minirl.numerics.sampling import uniform
 from minirl.numerics.tolerances import ROUNDING, SLACK
 
-SparseRows = list[list[tuple[int, float]]]  # the (column, entry) pairs of each row
+SparseRows = list[list[tuple[int, float]]]  # (column, entry) pairs, diagonal included
 Eigenpairs = tuple[list[float], list[list[float]]]  # values, and a unit vector for each
 Interval = tuple[float, float]
 
@@ -101,10 +101,7 @@ def chebyshev_filter(
     """Apply a polynomial of the matrix that is small on an interval, large below it."""
     middle, half = (damped[1] + damped[0]) / 2, (damped[1] - damped[0]) / 2
     mapped = [  # 2 (middle - A) / half, which sends the interval to [-2, 2]
-        [
-            (j, 2 * (middle * (i == j) - a) / half)
-            for j, a in ({i: 0.0} | dict(row)).items()
-        ]
+        [(j, 2 * (middle * (i == j) - a) / half) for j, a in row]
         for i, row in enumerate(rows)
     ]
     filtered = []
