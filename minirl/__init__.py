@@ -224,9 +224,9 @@ from minirl.supervised.coordinate_descent import (
 from minirl.supervised.elastic_net import elastic_net, ridge, solve_elastic_net
 from minirl.supervised.ensemble import Ensemble
 from minirl.supervised.gradient_boosting import (
+    backtrack,
     gradient_boost,
     least_squares_split,
-    logistic_leaf,
 )
 from minirl.supervised.lasso import active_set_descent, lasso
 from minirl.supervised.lasso_selection import (
@@ -316,6 +316,7 @@ __all__ = [
     "admit",
     "aggregation",
     "approximate_lp",
+    "backtrack",
     "baird",
     "baum_welch",
     "baum_welch_step",
@@ -432,7 +433,6 @@ __all__ = [
     "load_submission",
     "log_gradient",
     "log_size_bound",
-    "logistic_leaf",
     "logistic_loss",
     "lookahead",
     "lookup_table",

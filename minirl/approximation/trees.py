@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import partial
-from itertools import compress
 from typing import Any
 
 from minirl.approximation.regressors import Predictor, Regressor
@@ -56,16 +55,14 @@ def grow_tree(columns: Matrix, ys: Vector, min_split: int, rng: Rng) -> Node:
     while waiting:
         node, rows = waiting.pop()
         targets = [ys[i] for i in rows]
-        mixed = len(rows) >= min_split and min(targets) < max(targets)
-        cut = random_cut(columns, rows, targets, rng) if mixed else None
-        if cut is None:
-            node.append(sum(targets) / len(rows))
-        else:
-            j, threshold = cut
-            column = columns[j]
-            node += [j, threshold, [], []]
+        mixed = len(rows) >= min_split and targets.count(targets[0]) < len(rows)
+        if mixed and (cut := random_cut(columns, rows, targets, rng)):
+            column, threshold = columns[cut[0]], cut[1]
+            node += [*cut, [], []]
             waiting.append((node[3], [i for i in rows if column[i] > threshold]))
             waiting.append((node[2], [i for i in rows if column[i] <= threshold]))
+        else:
+            node.append(sum(targets) / len(rows))
     return root
 
 
@@ -85,14 +82,20 @@ def random_cut(
     n, total = len(rows), sum(targets)
     best, best_gain = None, -1.0
     for j, column in enumerate(columns):
-        values = [column[i] for i in rows]
-        low, high = min(values), max(values)
+        low = high = column[rows[0]]
+        for i in rows:
+            if column[i] < low:
+                low = column[i]
+            elif column[i] > high:
+                high = column[i]
         if low < high:
             threshold = uniform(low, high, rng)
             if not threshold < high:  # rounding must not leave one side empty
                 threshold = low
-            left = list(compress(targets, [value <= threshold for value in values]))
-            m, left_sum = len(left), sum(left)
+            m, left_sum = 0, 0.0
+            for i, target in zip(rows, targets):
+                if column[i] <= threshold:
+                    m, left_sum = m + 1, left_sum + target
             gap = left_sum / m - (total - left_sum) / (n - m)
             gain = m * (n - m) / n * gap * gap
             if gain > best_gain * (1 + TIE):  # two columns often cut the rows alike

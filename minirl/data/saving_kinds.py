@@ -23,7 +23,9 @@ from minirl.batch.lstd import LSPEResult
 from minirl.data.inputs import Input, Reading
 from minirl.data.solved_table import SolvedTable
 from minirl.data.table_model import TableModel
-from minirl.hmm import HMM, LearnedHMM, StateProbabilities, ViterbiPath
+from minirl.hmm import HMM, ViterbiPath
+from minirl.hmm.estimation import LearnedHMM
+from minirl.hmm.smoothing import StateProbabilities
 from minirl.kernel.bre_iteration import BREResult
 from minirl.kernel.dictionary import KernelDictionary
 from minirl.kernel.gp_dynamics import forecast, gp_predict

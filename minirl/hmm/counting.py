@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable
 from itertools import pairwise
 from typing import Any
 
-from minirl.hmm.model import HMM
+from minirl.hmm.model import HMM, divide_by_sum
 from minirl.numerics.checks import check_list, check_number
 
 Tagged = Iterable[tuple[Hashable, Hashable]]  # (symbol, state), such as (word, tag)
@@ -45,8 +45,7 @@ def count_hmm(
     _check_counting(smoothing, states, symbols, moves)
 
     def smoothed(counts: list[int]) -> list[float]:
-        total = sum(counts) + smoothing * len(counts)
-        return [(count + smoothing) / total for count in counts]
+        return divide_by_sum([count + smoothing for count in counts])
 
     start = smoothed([starts[s] for s in states])
     transition = [smoothed([moves[s, s2] for s2 in states]) for s in states]

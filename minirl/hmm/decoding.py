@@ -7,12 +7,9 @@ from typing import Any
 
 from minirl.hmm.model import HMM, check_observations
 from minirl.numerics.linear import Matrix, Vector, argmax
-from minirl.numerics.order import check_order
 from minirl.numerics.records import short_repr
 
-Arrivals = list[list[tuple[int, float]]]
-"""For each state, (s, ln transition) for every s that can lead to it."""
-
+Arrivals = list[list[tuple[int, float]]]  # as `viterbi_step` describes
 IMPOSSIBLE = -math.inf  # the logarithm of zero
 
 
@@ -42,8 +39,7 @@ def viterbi(hmm: HMM, observations: Iterable[Hashable]) -> ViterbiPath:
         >>> viterbi(hmm, [0, 2, 2])
         ViterbiPath(path=[1, 1, 1], log_probability=-4.593)
     """
-    check_order("viterbi", hmm=hmm, observations=observations)
-    observations = check_observations(hmm, observations)
+    observations = check_observations("viterbi", hmm, observations)
     emitted, arrivals = log_emissions(hmm, observations), log_arrivals(hmm.transition)
     scores = [log(p) + log_p for p, log_p in zip(hmm.start, emitted[0])]
     pointers = []
@@ -96,11 +92,9 @@ def viterbi_trellis(
         >>> viterbi_trellis(flip, [0, 0])
         ([[0.0, -inf], [-inf, 0.0]], [[], [0, 0]])
     """
-    check_order("viterbi_trellis", hmm=hmm, observations=observations)
-    observations = check_observations(hmm, observations)
+    observations = check_observations("viterbi_trellis", hmm, observations)
     emitted, arrivals = log_emissions(hmm, observations), log_arrivals(hmm.transition)
     scores = [[log(p) + log_p for p, log_p in zip(hmm.start, emitted[0])]]
-    check_possible(scores)
     pointers: list[list[int]] = [[]]
     for column in emitted[1:]:
         next_scores, came_from = viterbi_step(scores[-1], arrivals, column)

@@ -2,16 +2,17 @@
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import chain, combinations
 from typing import Any
 
 from minirl.hmm.decoding import viterbi
-from minirl.hmm.model import HMM, check_observations
+from minirl.hmm.model import HMM, check_observations, divide_by_sum
 from minirl.hmm.smoothing import forward_backward
 from minirl.hmm.tables import spelled
 from minirl.numerics.checks import check_integer, check_list, check_positive
 from minirl.numerics.errors import ConvergenceError
-from minirl.numerics.linear import Matrix, Vector, add_scaled
+from minirl.numerics.linear import Matrix, add_scaled
 from minirl.numerics.order import check_order
 from minirl.numerics.records import short_repr
 from minirl.numerics.sampling import Rng, check_rng
@@ -110,11 +111,6 @@ def frequencies(counts: Matrix, old: Matrix) -> Matrix:
     return [divide_by_sum(row) if any(row) else kept for row, kept in zip(counts, old)]
 
 
-def divide_by_sum(row: Vector) -> list[float]:
-    total = sum(row)
-    return [entry / total for entry in row]
-
-
 def settled(hmm: HMM, better: HMM, tol: float) -> bool:
     """Say whether old * (new / old)^HORIZON <= old + tol for every probability."""
     tables = [chain(m.start, *m.transition, *m.emission) for m in (hmm, better)]
@@ -159,7 +155,7 @@ def _check_sequences(function: str, hmm: HMM, sequences: Any) -> list[list[Any]]
     # One letter may be a short sequence among longer ones, but a word is a symbol.
     if len(named) == len(listed) or any(len(str(x)) > 1 for x in named):
         raise ValueError("sequences must be a list of sequences: write [observations]")
-    return _check_each(check_observations, hmm, listed)
+    return _check_each(partial(check_observations, function), hmm, listed)
 
 
 def _check_each(check: Callable[..., Any], hmm: HMM, sequences: list[Any]) -> list[Any]:

@@ -1,6 +1,6 @@
 """A hidden Markov model, and drawing sequences from one."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -77,8 +77,14 @@ def sample_hmm(hmm: HMM, steps: int, rng: Rng) -> tuple[list[Any], list[Any]]:
     return states, symbols
 
 
-def check_observations(hmm: HMM, observations: Iterable[Hashable]) -> list[Any]:
+def divide_by_sum(row: Vector) -> list[float]:
+    total = sum(row)
+    return [entry / total for entry in row]
+
+
+def check_observations(function: str, hmm: HMM, observations: Any) -> list[Any]:
     """Return a list of the model's own symbols, with `unknown` in place of others."""
+    check_order(function, hmm=hmm, observations=observations)
     listed = check_list(spelled(observations), "observations")
     known = hmm.symbol_numbers
     for t, symbol in enumerate(listed):

@@ -15,7 +15,6 @@ from minirl.hmm.decoding import (
 )
 from minirl.hmm.model import HMM, check_observations
 from minirl.numerics.linear import Matrix, Vector, argmax, transpose
-from minirl.numerics.order import check_order
 from minirl.numerics.records import short_repr
 
 
@@ -60,14 +59,15 @@ def forward_backward(hmm: HMM, observations: Iterable[Hashable]) -> StateProbabi
         >>> [round(p, 4) for p in found.probabilities[0]], found.likeliest
         ([0.6346, 0.3654], [0, 0])
     """
-    check_order("forward_backward", hmm=hmm, observations=observations)
-    emitted = log_emissions(hmm, check_observations(hmm, observations))
+    observations = check_observations("forward_backward", hmm, observations)
+    emitted = log_emissions(hmm, observations)
     arrivals = log_arrivals(hmm.transition)
     departures = log_arrivals(transpose(hmm.transition))
     forward = sum_paths([log(p) for p in hmm.start], arrivals, emitted)
     check_possible(forward)
     ahead = sum_paths([0.0] * len(hmm.states), departures, emitted[::-1])[::-1]
-    total = log_sum_exp(forward[-1])
+    top = max(forward[-1])
+    total = top + log(sum([exp(f - top) for f in forward[-1]]))
     chances = [[0.0] * len(hmm.states) for _ in emitted]
     moves = [[0.0] * len(hmm.states) for _ in hmm.states]
     for s, ways_out in enumerate(departures):
@@ -105,9 +105,3 @@ def sum_paths(start: Vector, arrivals: Arrivals, emitted: Matrix) -> list[list[f
             column.append(total + shown[s2])
         trellis.append(column)
     return trellis
-
-
-def log_sum_exp(terms: Vector) -> float:
-    """Return ln sum_i exp(terms[i]). Taking out the largest prevents underflow."""
-    top = max(terms)
-    return top + log(sum([exp(term - top) for term in terms]))

@@ -74,13 +74,12 @@ def _in_order(row: Any, names: list[Any], place: str, missing: Any = 0.0) -> Any
 
 def _check_rows(table: Any, name: str, states: list[Any], columns: list[Any]) -> Any:
     rows = check_list(_in_order(table, states, name, None), name, len(states))
-    if None in rows:
-        missing = states[rows.index(None)]
-        raise ValueError(f"{name} has no row for the state {missing!r}")
     keys = states if isinstance(table, dict) else range(len(states))
-    return [
-        _check_row(row, f"{name}[{key!r}]", columns) for key, row in zip(keys, rows)
-    ]
+    for s, key in enumerate(keys):
+        if rows[s] is None:
+            raise ValueError(f"{name} has no row for the state {key!r}")
+        rows[s] = _check_row(rows[s], f"{name}[{key!r}]", columns)
+    return rows
 
 
 def _check_row(row: Any, place: str, names: list[Any]) -> list[float]:

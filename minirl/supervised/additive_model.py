@@ -1,18 +1,17 @@
 """A sum of stumps with numbers in their leaves, and what can be asked of one."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import accumulate
 from typing import Any, Self
 
-from minirl.numerics.checks import check_integer, check_list, check_vector
+from minirl.numerics.checks import check_integer, check_vector
 from minirl.numerics.linear import Matrix, Vector
 from minirl.numerics.records import short_repr
-from minirl.supervised.ensemble import _written, chance, check_examples, shares
-from minirl.supervised.losses import logistic_loss
-from minirl.supervised.tables import Names, check_table, for_rows
+from minirl.supervised import scoring
+from minirl.supervised.losses import chance, logistic_loss
+from minirl.supervised.tables import Names, check_table
 
 
 @dataclass(frozen=True)
@@ -44,9 +43,7 @@ class AdditiveModel:
         stumps: The stump h_t of each round, with the shrinkage already applied.
         labels: The two labels in sorted order, or None for a numeric target.
         width: How many numbers a row has.
-        names: The columns' names, by which later rows are matched, as in `LassoFit`.
-
-    A method that takes a row x also takes many rows, and then lists its answers.
+        names: As in `Ensemble`. As there, a method that takes a row also takes many.
 
     Examples:
         >>> from minirl import gradient_boost
@@ -65,30 +62,31 @@ class AdditiveModel:
 
     def score(self, x: Any) -> Any:
         """Return f(x): the prediction itself, or the log odds of `labels[1]`."""
-        return self._of_score(float, x)
+        return scoring.answer(self, x, float)
 
     def predict(self, x: Any) -> Any:
         """Return the number f(x), or else the likelier label (`labels[0]` on a tie)."""
-        return self._of_score(lambda f: self.labels[f > 0] if self.labels else f, x)
+        labels = self.labels
+        return scoring.answer(self, x, lambda f: labels[f > 0] if labels else f)
 
     def probability(self, x: Any) -> Any:
         """Return the chance of `labels[1]`, which is 1 / (1 + exp(-f(x)))."""
         if not self.labels:
             raise ValueError("this model predicts numbers: fit with loss=logistic_loss")
-        return self._of_score(partial(chance, logistic_loss), x)
+        return scoring.answer(self, x, partial(chance, logistic_loss))
 
     def staged_scores(self, x: Any) -> Any:
         """Return f(x) after 0, 1, 2, ... rounds, in one pass over the stumps."""
-        return for_rows(self._stages, x, self.names, self.width)
+        return scoring.answer(self, x, list, scoring.stages)
 
     def staged_errors(self, X: Matrix, y: Sequence[Any]) -> list[float]:
         """Return the mean squared error, or the share wrong, after 0, 1, ... rounds."""
         if self.labels:
-            examples = check_examples(self, X, y)
-            return shares([(f > 0) != c for f in self._stages(x)] for x, c in examples)
-        rows = check_table(X, self.names, self.width)
-        pairs = zip(rows, check_vector(y, "y", len(rows)))
-        return shares([(v - f) ** 2 for f in self._stages(x)] for x, v in pairs)
+            return scoring.shares_wrong(self, X, y)
+        rows, steps = check_table(X, self.names, self.width), self._steps()
+        runs = (scoring.stages(steps, x) for x in rows)
+        pairs = zip(check_vector(y, "y", len(rows)), runs)
+        return scoring.means([(v - f) ** 2 for f in run] for v, run in pairs)
 
     def first(self, rounds: int) -> Self:
         """Return the model as it stood after that many rounds."""
@@ -96,19 +94,9 @@ class AdditiveModel:
 
     def rules(self, names: Sequence[str] | None = None) -> list[str]:
         """Return what each stump adds, in words, with the columns' `names` if given."""
-        own = self.names or [f"x[{j}]" for j in range(self.width)]
-        columns = check_list(own if names is None else names, "names", self.width)
-        return [
-            f"always {h.above:+.4g}"
-            if h.threshold == -math.inf
-            else f"if {columns[h.column]} > {_written(h.threshold)} "
-            f"then {h.above:+.4g}, else {h.below:+.4g}"
-            for h in self.stumps
-        ]
+        answers = [(f"{h.below:+.4g}", f"{h.above:+.4g}") for h in self.stumps]
+        return scoring.rules(self, names, answers)
 
-    def _stages(self, x: Vector) -> list[float]:
-        steps = [h.above if x[h.column] > h.threshold else h.below for h in self.stumps]
-        return list(accumulate(steps, initial=self.constant))
-
-    def _of_score(self, g: Callable[[float], Any], x: Any) -> Any:
-        return for_rows(lambda row: g(self._stages(row)[-1]), x, self.names, self.width)
+    def _steps(self) -> scoring.Steps:
+        stumps = [(h.column, h.threshold, h.below, h.above) for h in self.stumps]
+        return [(0, -math.inf, 0.0, self.constant), *stumps]

@@ -1,11 +1,13 @@
 """Boosting: adding one stump at a time, so as to lower any loss of the margin."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from numbers import Real
-from typing import Any, cast
+from typing import Any
 
+from minirl.numerics.bisection import dekker
 from minirl.numerics.checks import check_integer, check_list
 from minirl.numerics.linear import Matrix, Vector, add_scaled
 from minirl.numerics.order import check_order
@@ -19,14 +21,17 @@ from minirl.supervised.losses import (
     exponential_loss,
 )
 from minirl.supervised.multiclass import OneAgainstRest
-from minirl.supervised.stumps import Stump, search_stumps, sort_column, stump_agreements
+from minirl.supervised.stumps import search_stumps, sort_columns, stump_agreements
 from minirl.supervised.tables import Names, check_labels, check_names, check_table
 
 MOST_CLASSES = 100  # each costs a run of its own
 DECISIVE = 10.0  # an infinite vote becomes this much more than all the others together
-NO_VOTE = 1e-11  # where bisection ends if a kink in the loss blocks the way
+NO_VOTE = 1e-11  # where the line search ends if a kink in the loss blocks the way
 PERFECT = "one stump classifies every example correctly"
 ENDLESS = "the loss keeps falling as the last vote grows"
+NO_EDGE = "no stump beats chance"
+KINK = "no vote for the best stump lowers the loss"
+NO_SLOPE = "the loss has no slope left"
 
 
 def boost(
@@ -52,11 +57,13 @@ def boost(
         >>> [round(vote, 4) for vote in model.votes], model.predict([2.2])
         ([0.3466, 0.5493, 0.8047], 'yes')
     """
-    rows, y, labels, names = _check_boosting(X, y, rounds, loss)
+    rows, y, names = check_boosting("boost", X, y, rounds, loss)
+    labels = check_classes(y)
     if len(labels) > 2:
-        return one_against_rest(rows, y, labels, names, rounds, loss, progress)
+        fit = partial(boost, rows, rounds=rounds, loss=loss)
+        return one_against_rest(fit, y, names, progress)
     signs = [1.0 if label == labels[1] else -1.0 for label in y]
-    columns = [sort_column(values) for values in zip(*rows)]
+    columns = sort_columns(rows)
     model = Ensemble([], [], [], labels, None, loss, len(columns), names)
     margins = [0.0] * len(rows)
     for t in range(rounds):
@@ -65,9 +72,11 @@ def boost(
         agreements = stump_agreements(stump, rows, signs)
         error = sum([w for w, u in zip(weights, agreements) if u < 0.0], 0.0)
         vote = best_vote(error, margins, agreements, loss) if any(weights) else 0.0
+        model.stumps.append(stump)
+        model.errors.append(error)
+        model.votes.append(vote)
         if not NO_VOTE <= vote < math.inf:
-            return stop_early(model, weights, stump, error, vote)
-        add_stump(model, stump, error, vote)
+            return stop_early(model, weights)
         margins = add_scaled(margins, vote, agreements)
         if progress:
             progress((t + 1) / rounds)
@@ -78,39 +87,26 @@ def best_vote(error: float, margins: Vector, agreements: Vector, loss: Loss) -> 
     """Return the vote that lowers the loss most: by its formula, if it has one."""
     if error > 0.5 - TIE:
         return 0.0
-    return loss.vote(error) if loss.vote else bisection_vote(margins, agreements, loss)
+    if loss.vote:
+        return loss.vote(error)
+    return bisection_vote(margins, agreements, loss, solve=dekker)
 
 
-def add_stump(model: Ensemble, stump: Stump, error: float, vote: float) -> None:
-    model.stumps.append(stump)
-    model.errors.append(error)
-    model.votes.append(vote)
-
-
-def stop_early(
-    model: Ensemble, weights: Vector, stump: Stump, error: float, vote: float
-) -> Ensemble:
-    """End at a round that has no use, or whose stump deserves an infinite vote."""
-    if not any(weights):
-        return replace(model, stopped="the loss has no slope left")
-    if error > 0.5 - TIE:
-        return replace(model, stopped="no stump beats chance")
-    if vote < NO_VOTE:
-        return replace(model, stopped="no vote for the best stump lowers the loss")
-    add_stump(model, stump, error, sum(model.votes) + DECISIVE)
-    return replace(model, stopped=ENDLESS if error else PERFECT)
+def stop_early(model: Ensemble, weights: Vector) -> Ensemble:
+    """End at the last round: make its vote finite, or drop it if it has no use."""
+    votes, error = model.votes[:-1], model.errors[-1]
+    if model.votes[-1] == math.inf:
+        votes.append(sum(votes) + DECISIVE)
+        return replace(model, votes=votes, stopped=ENDLESS if error else PERFECT)
+    reason = NO_EDGE if error > 0.5 - TIE else KINK if any(weights) else NO_SLOPE
+    return replace(model.first(len(votes)), stopped=reason)
 
 
 def one_against_rest(
-    rows: Matrix,
-    y: Sequence[Any],
-    labels: tuple[Any, ...],
-    names: Names,
-    rounds: int,
-    loss: Loss,
-    progress: Progress | None,
+    fit: Callable[..., Any], y: list[Any], names: Names, progress: Progress | None
 ) -> OneAgainstRest:
-    """Boost once for each label, on the question "is it this one?"."""
+    """Call `fit` once for each label, on the question "is it this one?"."""
+    labels = check_classes(y)
     members: list[Ensemble] = []
 
     def tell(done: float) -> None:
@@ -118,10 +114,9 @@ def one_against_rest(
             progress((len(members) + done) / len(labels))
 
     for label in labels:
-        answers = [bool(other == label) for other in y]
-        member = cast(Ensemble, boost(rows, answers, rounds, loss, progress=tell))
+        member = fit([bool(other == label) for other in y], progress=tell)
         members.append(replace(member, names=names))
-    return OneAgainstRest(members, labels, len(rows[0]), names)
+    return OneAgainstRest(members, labels, members[0].width, names)
 
 
 def check_classes(y: Sequence[Any], name: str = "y") -> tuple[Any, ...]:
@@ -144,14 +139,13 @@ def check_classes(y: Sequence[Any], name: str = "y") -> tuple[Any, ...]:
         return tuple(sorted(found, key=str))
 
 
-def _check_boosting(
-    X: Matrix, y: Sequence[Any], rounds: int, loss: Loss
-) -> tuple[Matrix, list[Any], tuple[Any, ...], Names]:
-    check_order("boost", X=X, y=y, rounds=rounds)
-    names = check_names(X)
-    rows = check_table(X, names)
-    listed = check_list(y, "y", len(rows))
+def check_boosting(
+    function: str, X: Matrix, y: Sequence[Any], rounds: int, loss: Loss
+) -> tuple[Matrix, list[Any], Names]:
+    check_order(function, X=X, y=y, rounds=rounds)
     check_integer(rounds, "rounds", 1)
     if not isinstance(loss, Loss):
         raise ValueError(f"loss must be a Loss(value, derivative), not {loss!r}")
-    return rows, listed, check_classes(listed), names
+    names = check_names(X)
+    rows = check_table(X, names)
+    return rows, check_list(y, "y", len(rows)), names

@@ -2,18 +2,18 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from operator import add
 from typing import Any, Self
 
-from minirl.numerics.checks import check_integer, check_list
-from minirl.numerics.linear import Matrix, Vector
+from minirl.numerics.checks import check_integer
+from minirl.numerics.linear import Matrix
 from minirl.numerics.records import short_repr
-from minirl.supervised.losses import LARGEST_VOTE, Loss
+from minirl.supervised import scoring
+from minirl.supervised.losses import Loss, chance
 from minirl.supervised.stumps import Stump
-from minirl.supervised.tables import Names, check_table, for_rows
+from minirl.supervised.tables import Names
 
 
 @dataclass(frozen=True)
@@ -54,11 +54,11 @@ class Ensemble:
 
     def score(self, x: Any) -> Any:
         """Return f(x). It is above 0 where the vote favours `labels[1]`."""
-        return self._of_score(float, x)
+        return scoring.answer(self, x, float)
 
     def predict(self, x: Any) -> Any:
         """Return the label that wins the vote; a dead heat goes to `labels[0]`."""
-        return self._of_score(lambda f: self.labels[f > 0], x)
+        return scoring.answer(self, x, lambda f: self.labels[f > 0])
 
     def probability(self, x: Any) -> Any:
         """Return the chance of `labels[1]` for which f(x) would be the best score.
@@ -66,21 +66,20 @@ class Ensemble:
         That is L'(-f) / (L'(f) + L'(-f)): 1 / (1 + exp(-f)) for the logistic loss,
         and 1 / (1 + exp(-2 f)) for the exponential one.
         """
-        return self._of_score(partial(chance, self.loss), x)
+        return scoring.answer(self, x, partial(chance, self.loss))
 
     def staged_scores(self, x: Any) -> Any:
         """Return f(x) after 0, 1, 2, ... rounds, in one pass over the stumps."""
-        return for_rows(partial(stages, self), x, self.names, self.width)
+        return scoring.answer(self, x, list, scoring.stages)
 
     def margins(self, X: Matrix, y: Sequence[Any]) -> list[float]:
         """Return y f(x) for each example, with the labels counted as -1 and +1."""
-        examples = check_examples(self, X, y)
-        return [(1 if c else -1) * stages(self, x)[-1] for x, c in examples]
+        examples, steps = scoring.check_examples(self, X, y), self._steps()
+        return [(1 if c else -1) * scoring.score(steps, x) for x, c in examples]
 
     def staged_errors(self, X: Matrix, y: Sequence[Any]) -> list[float]:
         """Return the share of examples that is wrong after 0, 1, 2, ... rounds."""
-        examples = check_examples(self, X, y)
-        return shares([(f > 0.0) != c for f in stages(self, x)] for x, c in examples)
+        return scoring.shares_wrong(self, X, y)
 
     def first(self, rounds: int) -> Self:
         """Return the ensemble as it stood after that many rounds."""
@@ -109,54 +108,10 @@ class Ensemble:
 
     def rules(self, names: Sequence[str] | None = None) -> list[str]:
         """Return each stump in words, with the columns' `names` if they are given."""
-        own = self.names or [f"x[{j}]" for j in range(self.width)]
-        columns = check_list(own if names is None else names, "names", self.width)
-        return [
-            f"always {self.labels[h.sign > 0]}"
-            if h.threshold == -math.inf
-            else f"if {columns[h.column]} > {_written(h.threshold)} "
-            f"then {self.labels[h.sign > 0]}, else {self.labels[h.sign < 0]}"
-            for h in self.stumps
+        return scoring.rules(self, names, [self.labels[:: h.sign] for h in self.stumps])
+
+    def _steps(self) -> scoring.Steps:
+        return [(0, -math.inf, 0.0, 0.0)] + [
+            (h.column, h.threshold, -h.sign * vote, h.sign * vote)
+            for h, vote in zip(self.stumps, self.votes)
         ]
-
-    def _of_score(self, g: Callable[[float], Any], x: Any) -> Any:
-        return for_rows(lambda row: g(stages(self, row)[-1]), x, self.names, self.width)
-
-
-def stages(model: Ensemble, x: Vector) -> list[float]:
-    """Return one row's score after 0, 1, 2, ... rounds."""
-    f, scores = 0.0, [0.0]
-    for h, vote in zip(model.stumps, model.votes):
-        f += vote if (x[h.column] > h.threshold) == (h.sign > 0) else -vote
-        scores.append(f)
-    return scores
-
-
-def shares(mistakes: Iterator[Vector]) -> list[float]:
-    """Return the mean of each position, over lists that need not all fit in memory."""
-    totals, n = next(mistakes), 1
-    for row in mistakes:
-        totals, n = list(map(add, totals, row)), n + 1
-    return [total / n for total in totals]
-
-
-def chance(loss: Loss, f: float) -> float:
-    """Return the chance of +1 for which the score f has the least expected loss."""
-    f = max(-LARGEST_VOTE, min(f, LARGEST_VOTE))  # exp could overflow
-    up, down = abs(loss.derivative(-f)), abs(loss.derivative(f))
-    return 0.5 if up == down else up / (up + down)
-
-
-def check_examples(model: Any, X: Matrix, y: Sequence[Any]) -> list[tuple[Vector, int]]:
-    """Return each clean row, with the place of its label among the model's."""
-    rows, labels = check_table(X, model.names, model.width), model.labels
-    listed = check_list(y, "y", len(rows))
-    for i, label in enumerate(listed):
-        if label not in labels:
-            raise ValueError(f"y[{i}] is {label!r}, but the labels are {labels}")
-    return list(zip(rows, map(labels.index, listed)))
-
-
-def _written(threshold: float) -> str:
-    """Drop the digits that are only rounding, but none that a long integer needs."""
-    return f"{threshold:.15g}" if abs(threshold) < 1e14 else f"{threshold:.17g}"

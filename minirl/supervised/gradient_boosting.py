@@ -1,28 +1,20 @@
 """Gradient boosting: stumps with a number in each leaf, fitted to the residuals."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from numbers import Number
 from operator import sub
 from statistics import fmean
-from typing import Any, NamedTuple
+from typing import Any
 
-from minirl.numerics.checks import (
-    check_integer,
-    check_list,
-    check_number,
-    check_positive,
-    check_vector,
-)
+from minirl.numerics.checks import check_number, check_positive, check_vector
 from minirl.numerics.linear import Matrix, Vector
-from minirl.numerics.order import check_order
 from minirl.numerics.records import Progress
 from minirl.numerics.tolerances import ROUNDING, TIE
 from minirl.supervised.additive_model import AdditiveModel, RegressionStump
-from minirl.supervised.boosting import check_classes
+from minirl.supervised.boosting import check_boosting, check_classes
 from minirl.supervised.losses import FLAT, Loss, logistic_loss
-from minirl.supervised.stumps import SortedColumn, sort_column
-from minirl.supervised.tables import check_names, check_table
+from minirl.supervised.stumps import SortedColumn, sort_columns
 
 
 def gradient_boost(
@@ -50,20 +42,24 @@ def gradient_boost(
         >>> gradient_boost([[1], [2], [3]], ["no", "no", "yes"], 20).predict([2.8])
         'yes'
     """
-    rows, y, labels = _check_boosting(X, y, rounds, loss, shrinkage)
-    rules = LOGISTIC if labels else SQUARED
-    columns = [sort_column(values) for values in zip(*rows)]
-    model = AdditiveModel(rules.constant(y), [], labels, len(columns), check_names(X))
-    scores = [model.constant] * len(y)
+    rows, y, names = check_boosting("gradient_boost", X, y, rounds, logistic_loss)
+    y, labels = _check_targets(y, loss, shrinkage)
+    derivatives = logistic_derivatives if labels else squared_derivatives
+    constant = math.log(y.count(1) / y.count(-1)) if labels else fmean(y)
+    model = AdditiveModel(constant, [], labels, len(rows[0]), names)
+    columns, scores = sort_columns(rows), [constant] * len(y)
     for t in range(rounds):
-        residuals = list(map(rules.residual, y, scores))
-        j, threshold = least_squares_split(columns, residuals)
+        r, q = derivatives(y, scores)
+        j, threshold = least_squares_split(columns, r)
+        below = [i for i, x in enumerate(rows) if x[j] <= threshold]
+        above = [i for i, x in enumerate(rows) if x[j] > threshold]
         leaves = []
-        for side in sides(rows, j, threshold):
-            step = rules.leaf([y[i] for i in side], [scores[i] for i in side])
-            leaves.append(shrinkage * step)
+        for side in below, above:
+            step = sum([r[i] for i in side]) / max(sum([q[i] for i in side]), FLAT)
+            leaf = shrinkage * (backtrack(step, side, y, scores) if labels else step)
+            leaves.append(leaf)
             for i in side:
-                scores[i] += leaves[-1]
+                scores[i] += leaf
         model.stumps.append(RegressionStump(j, threshold, *leaves))
         if progress:
             progress((t + 1) / rounds)
@@ -80,7 +76,7 @@ def least_squares_split(
     If no cut helps, the threshold is minus infinity, and every row is above it.
 
     Examples:
-        >>> least_squares_split([sort_column([1, 2, 3])], [1, 1, 7])
+        >>> least_squares_split(sort_columns([[1], [2], [3]]), [1, 1, 7])
         (0, 2.5)
     """
     n, mean = len(r), fmean(r)
@@ -97,77 +93,52 @@ def least_squares_split(
     return best
 
 
-def sides(X: Matrix, j: int, threshold: float) -> tuple[list[int], list[int]]:
-    """Return the rows at or below the threshold, and those above it."""
-    below = [i for i, x in enumerate(X) if x[j] <= threshold]
-    return below, [i for i, x in enumerate(X) if x[j] > threshold]
+def squared_derivatives(y: Vector, scores: Vector) -> tuple[Vector, Vector]:
+    """Return each row's -dL/df and second derivative, for L = (y - f)^2 / 2."""
+    return list(map(sub, y, scores)), [1.0] * len(y)
 
 
-def mean_residual(y: Vector, scores: Vector) -> float:
-    """Return the Newton step for the squared error, which is exact."""
-    return sum(map(sub, y, scores)) / len(y) if y else 0.0
+def logistic_derivatives(y: Vector, scores: Vector) -> tuple[Vector, Vector]:
+    """Return each r = y / (1 + exp(y f)) and |r| (1 - |r|), for labels of -1 and 1."""
+    r, q = [], []
+    for label, f in zip(y, scores):
+        odds = math.exp(-abs(f))
+        likelier = 1.0 / (1.0 + odds)
+        other = odds * likelier  # 1 - likelier would lose its digits
+        r.append(label * (other if label * f > 0.0 else likelier))
+        q.append(likelier * other)
+    return r, q
 
 
-def log_odds(y: Vector) -> float:
-    return math.log(y.count(1) / y.count(-1))
-
-
-def logistic_residual(y: float, f: float) -> float:
-    """Return -dL/df, for a label of -1 or 1: the chance of the wrong label, signed."""
-    return -y * logistic_loss.derivative(y * f)
-
-
-def logistic_leaf(y: Vector, scores: Vector) -> float:
-    """Return the Newton step, sum r / sum |r| (1 - |r|), for labels of -1 and 1.
-
-    Here r = y / (1 + exp(y f)). While the step would raise the loss, it is halved.
+def backtrack(step: float, side: Sequence[int], y: Vector, scores: Vector) -> float:
+    """Halve a step while it would raise the logistic loss of the rows in `side`.
 
     Examples:
-        >>> logistic_leaf([1, 1, 1, -1], [0, 0, 0, 0])
-        1.0
+        >>> backtrack(50.0, [0, 1], y=[1, -1], scores=[-4.6, -4.6])
+        6.25
     """
-    residuals = list(map(logistic_residual, y, scores))
-    # Each term is |r| (1 - |r|), in a form that keeps its digits when |r| is near 1.
-    curvature = sum([(e := math.exp(-abs(f))) / (1 + e) ** 2 for f in scores])
-    step = sum(residuals) / max(curvature, FLAT)
 
     def loss(step: float) -> float:
-        return sum([logistic_loss.value(a * (f + step)) for a, f in zip(y, scores)])
+        return sum([logistic_loss.value(y[i] * (scores[i] + step)) for i in side])
 
     while abs(step) > 1 and loss(step) > loss(0.0):  # a shorter one always helps
         step /= 2
     return step
 
 
-class LossRules(NamedTuple):
-    """The three things that gradient boosting asks of a loss."""
-
-    constant: Callable[[Vector], float]  # the best score for all rows alike
-    residual: Callable[[float, float], float]  # -dL/df, given y and f
-    leaf: Callable[[Vector, Vector], float]  # the step for rows with these y and f
-
-
-SQUARED = LossRules(fmean, sub, mean_residual)
-LOGISTIC = LossRules(log_odds, logistic_residual, logistic_leaf)
-
-
-def _check_boosting(
-    X: Matrix, y: Sequence[Any], rounds: int, loss: Loss | None, shrinkage: float
-) -> tuple[Matrix, list[float], tuple[Any, ...] | None]:
-    """Return the rows, the targets (-1 and 1 for classes), and the labels if any."""
-    check_order("gradient_boost", X=X, y=y, rounds=rounds)
-    rows = check_table(X, check_names(X))
-    listed = check_list(y, "y", len(rows))
-    check_integer(rounds, "rounds", 1)
+def _check_targets(
+    y: list[Any], loss: Loss | None, shrinkage: float
+) -> tuple[list[float], tuple[Any, ...] | None]:
+    """Return the targets (-1 and 1 for classes), and the labels if there are any."""
     check_positive(check_number(shrinkage, "shrinkage", 0, 1), "shrinkage")
     if loss not in (None, logistic_loss):
         raise ValueError("loss must be logistic_loss or None: boost takes other losses")
-    numbers = [v for v in listed if isinstance(v, Number) and not isinstance(v, bool)]
+    numbers = [v for v in y if isinstance(v, Number) and not isinstance(v, bool)]
     if numbers and not loss:
-        targets = check_vector(listed, "y")
+        targets = check_vector(y, "y")
         check_number(max(map(abs, targets)), "the largest of y", 0, 1e150)
-        return rows, targets, None
-    labels = check_classes(listed)
+        return targets, None
+    labels = check_classes(y)
     if len(labels) > 2:
         raise ValueError(f"y has {len(labels)} classes, not 2: boost takes more")
-    return rows, [1.0 if label == labels[1] else -1.0 for label in listed], labels
+    return [1.0 if label == labels[1] else -1.0 for label in y], labels

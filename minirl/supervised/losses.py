@@ -1,12 +1,12 @@
 """Losses of the margin z = y f(x), and the weights and votes that each one implies."""
 
 import math
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from math import exp
 
-from minirl.numerics.bisection import bisect
+from minirl.numerics.bisection import Solver, bisect
 from minirl.numerics.checks import check_number, check_vector
 from minirl.numerics.linear import Vector
 
@@ -22,7 +22,7 @@ class Loss:
         value: L(z).
         derivative: L'(z). It is checked against `value` at a few points.
         vote: The best vote as a function of the weighted error, if there is such a
-            formula. Otherwise the vote is found by bisection.
+            formula. Otherwise the vote is found by a line search.
         tail: A margin beyond which L' is a multiple of exp(-z), if there is one.
             Knowing it lets a long run carry on where exp(-z) would underflow.
 
@@ -75,7 +75,7 @@ def _logistic(z: float) -> float:
 
 def _logistic_derivative(z: float) -> float:
     # exp overflows just past 709, long after the 1 has stopped counting.
-    return -1 / (1 + exp(z)) if z < 700 else -exp(-z)
+    return -1.0 / (1.0 + exp(z)) if z < 700.0 else -exp(-z)
 
 
 exponential_loss = Loss(_exponential, _exponential_derivative, adaboost_vote, tail=0.0)
@@ -93,15 +93,10 @@ def boosting_weights(margins: Vector, loss: Loss) -> list[float]:
         >>> [round(w, 2) for w in weights]
         [0.2, 0.8]
     """
-    slopes = list(map(loss.derivative, lower_margins(_check_margins(margins), loss)))
+    margins = check_vector(margins, "margins")
+    slopes = list(map(loss.derivative, lower_margins(margins, loss)))
     total = sum(_check_slopes(slopes, margins))
     return [slope / total for slope in slopes] if -total > FLAT else [0.0] * len(slopes)
-
-
-def _check_margins(margins: Vector) -> Vector:
-    """Do as `check_vector` does, in less time: this runs in every round."""
-    sound = len(margins) and math.isfinite(sum(margins))
-    return margins if sound else check_vector(margins, "margins")
 
 
 def _check_slopes(slopes: Vector, margins: Vector) -> Vector:
@@ -114,31 +109,33 @@ def _check_slopes(slopes: Vector, margins: Vector) -> Vector:
     return slopes
 
 
-def bisection_vote(margins: Vector, agreements: Vector, loss: Loss) -> float:
+def bisection_vote(
+    margins: Vector, agreements: Vector, loss: Loss, *, solve: Solver = bisect
+) -> float:
     """Return the alpha >= 0 that minimises sum_i L(z_i + alpha u_i), for a convex L.
 
     The agreement u_i = y_i h(x_i) is 1 where the new stump is right and -1 where it
     is wrong. If the sum keeps falling as alpha grows, the vote is infinite.
+    `solve(f, low, high)` finds the zero of its slope, once that is bracketed.
 
     Examples:
         >>> round(bisection_vote([0, 0, 0], [1, 1, -1], logistic_loss), 4)  # ln 2
         0.6931
     """
-    margins = lower_margins(_check_margins(margins), loss)
+    margins = lower_margins(check_vector(margins, "margins"), loss)
     agreements = check_vector(agreements, "agreements", len(margins))
-    # Examples on which every stump agrees share a term, which is computed once.
-    terms = [(z, u, n * u) for (z, u), n in Counter(zip(margins, agreements)).items()]
     derivative = loss.derivative
 
+    @cache
     def slope(alpha: float) -> float:
-        return sum([total * derivative(z + alpha * u) for z, u, total in terms])
+        return sum([u * derivative(z + alpha * u) for z, u in zip(margins, agreements)])
 
     high = 1.0
     while slope(high) <= 0:
         high *= 2
         if high > LARGEST_VOTE:
             return math.inf
-    return bisect(slope, 0.0, high)
+    return solve(slope, 0.0, high)
 
 
 def lower_margins(margins: Vector, loss: Loss) -> Vector:
@@ -147,3 +144,10 @@ def lower_margins(margins: Vector, loss: Loss) -> Vector:
         return margins
     excess = min(margins) - loss.tail
     return [z - excess for z in margins]
+
+
+def chance(loss: Loss, f: float) -> float:
+    """Return the chance of +1 for which the score f has the least expected loss."""
+    f = max(-LARGEST_VOTE, min(f, LARGEST_VOTE))  # exp could overflow
+    up, down = abs(loss.derivative(-f)), abs(loss.derivative(f))
+    return 0.5 if up == down else up / (up + down)

@@ -2,11 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import starmap
 from typing import Any, Self
 
 from minirl.numerics.linear import Matrix, Vector, argmax
 from minirl.numerics.records import short_repr
-from minirl.supervised.ensemble import Ensemble, chance, check_examples, shares, stages
+from minirl.supervised import scoring
+from minirl.supervised.ensemble import Ensemble
+from minirl.supervised.losses import chance
 from minirl.supervised.tables import Names, for_rows
 
 
@@ -58,14 +61,15 @@ class OneAgainstRest:
 
     def staged_errors(self, X: Matrix, y: Sequence[Any]) -> list[float]:
         """Return the share of examples that is wrong after 0, 1, 2, ... rounds."""
-        rounds = max(len(member.votes) for member in self.members)
+        tables = [member._steps() for member in self.members]
+        length = max(map(len, tables))
 
         def mistakes(x: Vector, c: int) -> list[bool]:
-            runs = [stages(member, x) for member in self.members]
-            padded = [run + run[-1:] * (rounds + 1 - len(run)) for run in runs]
+            runs = [scoring.stages(steps, x) for steps in tables]
+            padded = [run + run[-1:] * (length - len(run)) for run in runs]
             return [fs.index(max(fs)) != c for fs in zip(*padded)]
 
-        return shares(mistakes(x, c) for x, c in check_examples(self, X, y))
+        return scoring.means(starmap(mistakes, scoring.check_examples(self, X, y)))
 
     def first(self, rounds: int) -> Self:
         """Return the classifier as it stood after that many rounds."""
@@ -84,7 +88,9 @@ class OneAgainstRest:
         ]
 
     def _of_scores(self, g: Callable[[Vector], Any], x: Any) -> Any:
+        tables = [member._steps() for member in self.members]
+
         def answer(row: Vector) -> Any:
-            return g([stages(member, row)[-1] for member in self.members])
+            return g([scoring.score(steps, row) for steps in tables])
 
         return for_rows(answer, x, self.names, self.width)

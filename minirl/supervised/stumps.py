@@ -64,20 +64,21 @@ def best_stump(X: Matrix, y: Vector, weights: Vector | None = None) -> Stump:
         raise ValueError("the weights are all 0")
     total = sum(cost / largest for cost in costs)  # a plain sum could overflow
     shares = [cost / largest / total for cost in costs]
-    return search_stumps([sort_column(values) for values in zip(*rows)], signs, shares)
+    return search_stumps(sort_columns(rows), signs, shares)
 
 
-def sort_column(values: Vector) -> SortedColumn:
-    """Return the rows in order of value, and the threshold just above each row.
-
-    The last row has none, and nor has a row whose value equals the next.
-    """
-    order, thresholds = sorted(range(len(values)), key=values.__getitem__), {}
-    for i, above in pairwise(order):
-        if values[i] < values[above]:
-            middle = values[i] / 2 + values[above] / 2  # their sum could overflow
-            thresholds[i] = middle if middle < values[above] else values[i]
-    return order, thresholds
+def sort_columns(X: Matrix) -> list[SortedColumn]:
+    """Sort each column. A row has no threshold if it is last, or ties with the next."""
+    # The columns share these numbers, which keeps a search in the processor's cache.
+    rows, columns = list(range(len(X))), []
+    for values in zip(*X):
+        order, thresholds = sorted(rows, key=values.__getitem__), {}
+        for i, above in pairwise(order):
+            if values[i] < values[above]:
+                middle = values[i] / 2.0 + values[above] / 2.0  # a sum could overflow
+                thresholds[i] = middle if middle < values[above] else values[i]
+        columns.append((order, thresholds))
+    return columns
 
 
 def search_stumps(columns: Sequence[SortedColumn], y: Vector, w: Vector) -> Stump:
@@ -86,7 +87,7 @@ def search_stumps(columns: Sequence[SortedColumn], y: Vector, w: Vector) -> Stum
     The weights sum to 1, so the weighted error is (1 - edge) / 2.
 
     Examples:
-        >>> search_stumps([sort_column([1, 2, 3])], [1, 1, -1], [1 / 3] * 3)
+        >>> search_stumps(sort_columns([[1], [2], [3]]), [1, 1, -1], [1 / 3] * 3)
         Stump(column=0, threshold=2.5, sign=-1)
     """
     flips = [2.0 * weight * label for weight, label in zip(w, y)]

@@ -20,13 +20,13 @@ MISTAKES = {
     "a path left backwards": ("viterbi", "hmm:viterbi", "reversed(path)", "path"),
     "the backward pass goes down the columns": (
         "forward_backward",
-        "hmm:forward_backward",
+        "hmm.smoothing:forward_backward",
         "departures, emitted",
         "arrivals, emitted",
     ),
     "sequences joined": (
         "baum_welch_step",
-        "hmm:baum_welch_step",
+        "hmm.estimation:baum_welch_step",
         "in sequences:",
         "in [sum(sequences, [])]:",
     ),

@@ -27,18 +27,18 @@ MISTAKES = {
     "scores take the full step": (
         "gradient_boost",
         BOOST + "gradient_boost",
-        "+= leaves[-1]",
+        "+= leaf",
         "+= step",
     ),
     "no curvature": (
         "logistic_gradient_boost",
-        BOOST + "logistic_leaf",
-        "max(curvature, FLAT)",
-        "(len(y) or 1)",
+        BOOST + "logistic_derivatives",
+        "likelier * other",
+        "1.0",
     ),
     "no halving": (
         "logistic_gradient_boost",
-        BOOST + "logistic_leaf",
+        BOOST + "backtrack",
         "abs(step) > 1",
         "False",
     ),

@@ -6,7 +6,7 @@ from tests.conformance.mistakes import assert_caught
 MISTAKES = {
     "a cut between equal values": (
         "best_stump",
-        "supervised.stumps:sort_column",
+        "supervised.stumps:sort_columns",
         "values[i] < values[above]",
         "True",
     ),

@@ -20,11 +20,15 @@ from minirl import (
     logistic_loss,
 )
 from minirl.data import breast_cancer
+from minirl.numerics.bisection import dekker
+from minirl.numerics.linear import dot
 from minirl.numerics.sampling import normal
 
 BOTH = pytest.mark.parametrize("loss", [exponential_loss, logistic_loss])
 LINE = [[1], [2], [3], [4]]
 PLAIN_EXPONENTIAL = Loss(lambda z: math.exp(-z), lambda z: -math.exp(-z))
+HINGE = Loss(lambda z: max(0, 1 - z), lambda z: -1 if z < 1 else 0)
+STEEP = Loss(lambda z: math.exp(-2 * z), lambda z: -2 * math.exp(-2 * z))
 SQUARED_HINGE = Loss(lambda z: max(0, 1 - z) ** 2, lambda z: -2 * max(0, 1 - z))
 
 
@@ -114,6 +118,31 @@ def test_probabilities_reach_the_frequencies_in_the_data(loss):
     assert model.stopped == "no stump beats chance"
     assert model.probability([0]) == pytest.approx(0.25, abs=1e-6)
     assert model.probability([1]) == pytest.approx(0.8, abs=1e-6)
+
+
+@pytest.mark.parametrize("loss", [logistic_loss, STEEP, SQUARED_HINGE, HINGE])
+def test_dekkers_method_finds_the_vote_that_bisection_does(loss):
+    rng = Random(0)
+    for _ in range(300):
+        n, spread = rng.randint(2, 8), rng.choice([0.1, 3, 40])
+        margins = [round(spread * normal(rng), 1) for _ in range(n)]
+        agreements = [1, -1, *[rng.choice([1, 1, -1]) for _ in range(n - 2)]]
+        slopes = list(map(loss.derivative, margins))
+        if dot(slopes, agreements) < -1e-9 * abs(sum(slopes)):  # it beats chance
+            found = bisection_vote(margins, agreements, loss, solve=dekker)
+            expected = bisection_vote(margins, agreements, loss)
+            assert found == pytest.approx(expected, abs=1e-10)
+
+
+def test_a_smooth_loss_takes_few_passes_over_the_examples():
+    X, y, calls = *spheres(50, Random(0), d=2, radius=1.4), []
+
+    def derivative(z):
+        calls.append(z)
+        return logistic_loss.derivative(z)
+
+    assert len(boost(X, y, 30, Loss(logistic_loss.value, derivative)).votes) == 30
+    assert len(calls) < 10 * 50 * 30
 
 
 def test_three_points_of_which_two_are_right():
@@ -273,7 +302,6 @@ def test_a_rule_keeps_the_digits_that_separate_timestamps():
 
 
 def test_a_loss_stuck_at_its_kink_stops_and_says_so():
-    hinge = Loss(lambda z: max(0, 1 - z), lambda z: -1 if z < 1 else 0)
-    model = boost(LINE, [0, 1, 0, 1], 50, hinge)
+    model = boost(LINE, [0, 1, 0, 1], 50, HINGE)
     assert model.votes == pytest.approx([1])
     assert "lowers the loss" in model.stopped

@@ -11,6 +11,7 @@ from minirl.conformance.contract import (
     Replay,
     recorded_uniforms,
 )
+from minirl.hmm import counting, decoding, estimation, smoothing
 from minirl.numerics.checks import check_vector
 
 
@@ -22,7 +23,9 @@ def viterbi_step(scores: Json, transition: Json, shown: Json) -> Json:
     that gives the largest, the lowest on a tie. No probability here is zero.
     """
     arrivals = [list(enumerate(map(math.log, column))) for column in zip(*transition)]
-    column, pointers = hmm.viterbi_step(scores, arrivals, [math.log(p) for p in shown])
+    column, pointers = decoding.viterbi_step(
+        scores, arrivals, [math.log(p) for p in shown]
+    )
     return {"scores": column, "pointers": pointers}
 
 
@@ -52,7 +55,7 @@ def count_hmm(sequences: Json, smoothing: float, unknown: Json) -> Json:
     in all the sequences is counted both as itself and as `unknown`. Add `smoothing` to
     every count, and divide each row by its sum. Refuse a row whose sum is 0.
     """
-    counted = hmm.count_hmm(sequences, smoothing=smoothing, unknown=unknown)
+    counted = counting.count_hmm(sequences, smoothing=smoothing, unknown=unknown)
     names = "states", "symbols", "start", "transition", "emission"
     return {name: getattr(counted, name) for name in names}
 
@@ -66,7 +69,9 @@ def forward_backward(
     natural log of P(observations). Probabilities may be zero, and sequences long.
     Refuse observations that no path can give.
     """
-    found = hmm.forward_backward(hmm.HMM(start, transition, emission), observations)
+    found = smoothing.forward_backward(
+        hmm.HMM(start, transition, emission), observations
+    )
     return {
         "probabilities": found.probabilities,
         "log_likelihood": found.log_likelihood,
@@ -81,7 +86,9 @@ def baum_welch_step(
     Add up the expected starts, moves and emissions over all the sequences, and divide
     each row by its sum. A row whose sum is 0 stays as it was.
     """
-    better, _ = hmm.baum_welch_step(hmm.HMM(start, transition, emission), sequences)
+    better, _ = estimation.baum_welch_step(
+        hmm.HMM(start, transition, emission), sequences
+    )
     return _tables(better)
 
 
@@ -91,7 +98,9 @@ def baum_welch(start: Json, transition: Json, emission: Json, sequences: Json) -
     Stop when a step has old * (new / old)^1000 <= old + 0.001 for every probability
     above 0. Refuse a guess that stays the same when two states are exchanged.
     """
-    return _tables(hmm.baum_welch(hmm.HMM(start, transition, emission), sequences).hmm)
+    return _tables(
+        estimation.baum_welch(hmm.HMM(start, transition, emission), sequences).hmm
+    )
 
 
 def random_hmm(states: int, symbols: int, uniforms: Json) -> Json:
@@ -99,7 +108,7 @@ def random_hmm(states: int, symbols: int, uniforms: Json) -> Json:
 
     Each entry is 1 - u, and each row is then divided by its sum.
     """
-    return _tables(hmm.random_hmm(states, symbols, Replay(uniforms)))
+    return _tables(estimation.random_hmm(states, symbols, Replay(uniforms)))
 
 
 def _tables(model: hmm.HMM) -> Json:

@@ -8,7 +8,7 @@ from minirl.problems.regression import sparse_regression
 from minirl.supervised import elastic_net as penalised
 from minirl.supervised import gradient_boosting
 from minirl.supervised.losses import logistic_loss
-from minirl.supervised.stumps import sort_column
+from minirl.supervised.stumps import sort_columns
 
 
 def ridge(X: Json, y: Json, lam: float, intercept: bool) -> Json:
@@ -40,8 +40,7 @@ def least_squares_split(X: Json, residuals: Json) -> Json:
     different values of a column. A tie, to a relative 1e-9 in the fall of the error,
     goes to the lowest column, then the lowest threshold. Return null if no cut helps.
     """
-    columns = [sort_column(values) for values in zip(*X)]
-    j, threshold = gradient_boosting.least_squares_split(columns, residuals)
+    j, threshold = gradient_boosting.least_squares_split(sort_columns(X), residuals)
     return None if threshold == -math.inf else [j, threshold]
 
 
