@@ -10,7 +10,7 @@ from minirl.numerics.linear import Vector
 
 
 def perceptron_model(
-    features: Features, low: float, high: float, *, n_actions: int = 1
+    features: Features, low: float, high: float, n_actions: int = 1
 ) -> Model:
     """Return Q(s, a) = m + r tanh(w_a . phi(s) / r), which lies from `low` to `high`.
 
@@ -39,14 +39,7 @@ def perceptron_model(
         return [(i, (1 - h * h) * feature) for i, feature in linear.gradient(w, x, a)]
 
     model = replace(linear, value=value, gradient=gradient)
-    return model.made_by(rebuild_perceptron, features, low, high, n_actions)
-
-
-def rebuild_perceptron(
-    features: Features, low: float, high: float, n_actions: int
-) -> Model:
-    """Return `perceptron_model`, given its arguments in order."""
-    return perceptron_model(features, low, high, n_actions=n_actions)
+    return model.made_by(perceptron_model, features, low, high, n_actions)
 
 
 def _check_range(low: float, high: float) -> tuple[float, float]:

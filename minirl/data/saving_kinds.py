@@ -10,7 +10,7 @@ from typing import Any
 from minirl.approximation import features, indicators, kernels, network, smooth
 from minirl.approximation.models import linear_model
 from minirl.approximation.pairs import pair_model
-from minirl.approximation.perceptron import rebuild_perceptron
+from minirl.approximation.perceptron import perceptron_model
 from minirl.approximation.proto_values import table_features
 from minirl.approximation.regressors import look_up
 from minirl.approximation.trees import forest_mean
@@ -119,7 +119,7 @@ MAKERS: Calls = {
     "dictionary_features": (KernelDictionary.features, "dictionary"),
     "linear_model": (linear_model, "features n_actions"),
     "pair_model": (pair_model, "model actions"),
-    "perceptron_model": (rebuild_perceptron, "features low high n_actions"),
+    "perceptron_model": (perceptron_model, "features low high n_actions"),
     "neural_model": (network.rebuild_network, "features hidden n_actions activation"),
     "regression_model": (predictor_model, "predictors n_actions"),
     "lookahead_model": (step_model, "lookahead size n_actions"),

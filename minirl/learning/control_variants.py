@@ -18,7 +18,8 @@ from minirl.numerics.linear import Vector, argmax
 from minirl.numerics.sampling import Rng
 from minirl.planning.simulator import Simulator, State, episode
 
-MONTE_CARLO_STEPS = 1_000_000  # a return is far noisier than a TD target
+# A return is far noisier than a TD target, so it takes more and smaller steps.
+MONTE_CARLO = {"steps": 1_000_000, "alpha": MONTE_CARLO_ALPHA}
 DOUBLE_STEPS = 400_000  # each of the two estimates gets half
 
 
@@ -55,13 +56,7 @@ def monte_carlo_control(
         (1, 5.0)
     """
     env, setup = check_control(
-        "monte_carlo_control",
-        simulator,
-        model,
-        rng,
-        settings,
-        MONTE_CARLO_STEPS,
-        MONTE_CARLO_ALPHA,
+        "monte_carlo_control", simulator, model, rng, settings, **MONTE_CARLO
     )
 
     def run(model: Model, w: list[float], alpha: Rate, epsilon: Rate, log: Log) -> None:
@@ -142,7 +137,7 @@ def double_q_learning(
         [3.5, 5.0]
     """
     env, setup = check_control(
-        "double_q_learning", simulator, model, rng, settings, DOUBLE_STEPS
+        "double_q_learning", simulator, model, rng, settings, steps=DOUBLE_STEPS
     )
     w2, rescaled = list(setup.model.weights), is_normalised(setup.schedules["alpha"])
     second = normalised(setup.model, w2) if rescaled else None

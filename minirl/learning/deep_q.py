@@ -5,7 +5,7 @@ from typing import Any, Unpack
 
 from minirl.approximation.models import Model, action_values
 from minirl.learning.control import epsilon_greedy
-from minirl.learning.driver import DEFAULT_STEPS, Log
+from minirl.learning.driver import Log
 from minirl.learning.gradient import gradient_step
 from minirl.learning.schedules import Rate
 from minirl.learning.settings import Initial, Settings, check_control
@@ -46,9 +46,7 @@ def dqn(
         >>> [round(value, 2) for value in q.action_values(0)]
         [3.5, 5.0]
     """
-    env, setup = check_control(
-        "dqn", simulator, model, rng, settings, DEFAULT_STEPS // 2
-    )
+    env, setup = check_control("dqn", simulator, model, rng, settings, steps=100_000)
     memory, batch, refresh = _check_sizes(memory=memory, batch=batch, refresh=refresh)
     stored: deque[tuple[Any, int, float, Any, int]] = deque(maxlen=memory)
     frozen, taken = setup.model.weights, 0
@@ -67,9 +65,8 @@ def dqn(
                 frozen = list(w)
             for xj, aj, rj, xj2, nj in minibatch(stored, batch, rng):
                 ahead = max(action_values(model, frozen, xj2, nj), default=0.0)
-                error = gradient_step(
-                    model, w, xj, aj, rj + env.gamma * ahead, alpha(t)
-                )
+                target = rj + env.gamma * ahead
+                error = gradient_step(model, w, xj, aj, target, alpha(t))
             log.append((xj, aj, r, error))
             s, x, taken = s2, x2, taken + 1
             if done:

@@ -14,8 +14,6 @@ from minirl.numerics.checks import check_integer
 from minirl.numerics.sampling import Rng, random_index
 from minirl.planning.simulator import Sample, Simulator, State
 
-REAL_STEPS = 50_000  # the default budget
-
 
 @dataclass
 class SampleModel:
@@ -77,7 +75,7 @@ def dyna_q(
         >>> [round(value, 2) for value in q.action_values(0)]
         [3.5, 5.0]
     """
-    env, setup = check_control("dyna_q", simulator, model, rng, settings, REAL_STEPS)
+    env, setup = check_control("dyna_q", simulator, model, rng, settings, steps=50_000)
     planning_steps = check_integer(planning_steps, "planning_steps")
     world = SampleModel()
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import NamedTuple, Unpack
+from typing import Any, NamedTuple, Unpack
 
 from minirl.approximation.models import Model, action_values
 from minirl.approximation.value_function import ValueFunction
@@ -17,6 +17,8 @@ from minirl.learning.schedules import (
     is_normalised,
 )
 from minirl.learning.settings import (
+    PREDICTION,
+    Given,
     Initial,
     Settings,
     Setup,
@@ -118,15 +120,9 @@ def reinforce(
         >>> pi.actor.weights, pi.rewards
         ([-0.5, 0.5], [2.0])
     """
-    env, first, setup = _check_actor_and_critic(
-        "reinforce",
-        simulator,
-        model,
-        rng,
-        critic,
-        critic_alpha,
-        settings,
-        REINFORCE_ALPHA,
+    given = {**settings, "critic_alpha": critic_alpha}
+    env, first, setup = _check_parts(
+        "reinforce", simulator, model, rng, critic, given, REINFORCE_ALPHA
     )
     scaled = advantage_scaler(settings.get("alpha"))
 
@@ -181,15 +177,9 @@ def actor_critic(
         >>> actor_critic(stay_or_leave, lookup_table(1), Random(0), steps=500).greedy(0)
         1
     """
-    env, first, setup = _check_actor_and_critic(
-        "actor_critic",
-        simulator,
-        model,
-        rng,
-        critic,
-        critic_alpha,
-        settings,
-        POLICY_ALPHA,
+    given = {**settings, "critic_alpha": critic_alpha}
+    env, first, setup = _check_parts(
+        "actor_critic", simulator, model, rng, critic, given, POLICY_ALPHA
     )
     scaled = advantage_scaler(settings.get("alpha"))
 
@@ -252,35 +242,22 @@ def horizon(gamma: float) -> int:
     return min(int(fading) + 1, 10_000)
 
 
-def _check_actor_and_critic(
+def _check_parts(
     name: str,
     simulator: Simulator,
-    model: Initial | LearnedPolicy,
+    model: Any,
     rng: Rng,
-    critic: Initial | None,
-    critic_alpha: Schedule | None,
-    settings: Settings,
+    critic: Any,
+    given: Given,
     alpha: Schedule,
 ) -> tuple[Simulator, Model, Setup]:
     """Return a checked simulator, the actor's model and the critic's setup."""
     resumed = isinstance(model, LearnedPolicy)
-    h, v = (
-        (model.actor, model.critic)
-        if isinstance(model, LearnedPolicy)
-        else (model, model)
-    )
-    env, (actor, gamma, available, *_) = check_control(name, simulator, h, rng, {})
-    given = {**settings, "critic_alpha": critic_alpha}
-    if given.get("max_steps") is None:
-        given["max_steps"] = horizon(gamma)
-    if "snapshots" in given:
-        raise TypeError(f"{name}() keeps no snapshots")
+    h, v = (model.actor, model.critic) if resumed else (model, model)
+    env, (actor, gamma, offered, *_) = check_control(name, simulator, h, rng, {})
     v = check_model(v if critic is None else critic)
-    defaults = {"critic_alpha": POLICY_ALPHA, "alpha": alpha}
-    return (
-        env,
-        actor,
-        check_setup(
-            name, model if resumed else v, v, gamma, available, given, defaults
-        ),
-    )
+    own = {"max_steps": horizon(gamma), "alpha": alpha, "critic_alpha": POLICY_ALPHA}
+    defaults = {**PREDICTION, **own}
+    del defaults["snapshots"]
+    start = model if resumed else v
+    return env, actor, check_setup(name, start, v, gamma, offered, given, defaults)

@@ -19,7 +19,7 @@ from minirl.learning.samples import (
     encode_samples,
 )
 from minirl.learning.schedules import Rate, Schedule
-from minirl.learning.settings import Initial, check_model, check_setup
+from minirl.learning.settings import PREDICTION, Initial, check_model, check_setup
 from minirl.learning.training import Learned, check_settled, train
 from minirl.numerics.checks import check_integer, check_number
 from minirl.numerics.linear import Vector
@@ -167,15 +167,10 @@ def replay(
             log.append((x, a, r, gradient_step(model, w, x, a, target, alpha(i))))
 
     enough = min(max(FEWEST_PASSES, DEFAULT_STEPS // len(samples)), MOST_PASSES)
-    count = enough if passes is None else check_integer(passes, "passes", 1)
-    settings = {
-        "episodes": count,
-        "max_steps": len(samples),
-        "alpha": alpha,
-        "progress": progress,
-    }
-    setup = check_setup("replay", initial, model, gamma, offered, settings)
-    setup = setup._replace(by_default=passes is None and alpha is None)
+    count = None if passes is None else check_integer(passes, "passes", 1)
+    given = {"episodes": count, "alpha": alpha, "progress": progress}
+    defaults = {**PREDICTION, "episodes": enough, "max_steps": len(samples)}
+    setup = check_setup("replay", initial, model, gamma, offered, given, defaults)
     return check_settled(train(run, setup), run, setup)
 
 

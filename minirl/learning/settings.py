@@ -43,6 +43,18 @@ class Settings(TypedDict, total=False):
     progress: Progress | None
 
 
+Given = Mapping[str, Any]
+PREDICTION: Given = {
+    "episodes": None,
+    "steps": DEFAULT_STEPS,
+    "max_steps": 10_000,
+    "alpha": default_alpha,
+    "snapshots": (),
+    "progress": None,
+}
+CONTROL: Given = {**PREDICTION, "epsilon": default_epsilon}
+
+
 class Setup(NamedTuple):
     """A learner's arguments, checked and with the defaults filled in."""
 
@@ -55,42 +67,27 @@ class Setup(NamedTuple):
 
 
 def check_control(
-    name: str,
-    simulator: Simulator,
-    model: Initial,
-    rng: Rng,
-    settings: Settings,
-    steps: int = DEFAULT_STEPS,
-    alpha: Schedule = default_alpha,
+    name: str, simulator: Simulator, model: Initial, rng: Rng, given: Given, **own: Any
 ) -> tuple[Simulator, Setup]:
-    """Return a checked simulator and the setup for Q. The last two are defaults."""
+    """Return a checked simulator, and the setup for Q. `own` overrides defaults."""
     check_order(name, simulator=simulator, model=model, rng=rng)
     check_rng(rng)
-    q = check_model(
-        model, most_actions(simulator) if isinstance(model, Features) else 1
-    )
+    count = most_actions(simulator) if isinstance(model, Features) else 1
+    q, defaults = check_model(model, count), {**CONTROL, **own}
     env = check_simulator(simulator, q.n_actions)
-    schedules = {"alpha": alpha, "epsilon": default_epsilon}
-    return env, check_setup(
-        name, model, q, env.gamma, env.n_actions, settings, schedules, steps
-    )
+    return env, check_setup(name, model, q, env.gamma, env.n_actions, given, defaults)
 
 
 def check_prediction(
-    name: str,
-    simulator: Simulator,
-    policy: Policy,
-    model: Initial,
-    rng: Rng,
-    settings: Settings,
+    name: str, simulator: Simulator, pi: Policy, model: Initial, rng: Rng, given: Given
 ) -> tuple[Simulator, Setup]:
-    """Return a checked simulator and the setup for V, or for Q if the model is one."""
-    check_order(name, simulator=simulator, policy=policy, model=model, rng=rng)
+    """Return a checked simulator, and the setup for V, or for Q if the model is one."""
+    check_order(name, simulator=simulator, policy=pi, model=model, rng=rng)
     check_rng(rng)
     v = check_model(model)
     env = check_simulator(simulator, v.n_actions if v.n_actions > 1 else None)
     available = env.n_actions if v.n_actions > 1 else None
-    return env, check_setup(name, model, v, env.gamma, available, settings)
+    return env, check_setup(name, model, v, env.gamma, available, given, PREDICTION)
 
 
 def check_model(model: Initial, n_actions: int = 1) -> Model:
@@ -108,18 +105,20 @@ def check_setup(
     model: Model,
     gamma: float,
     available: Available | None,
-    settings: Mapping[str, Any],
-    defaults: Mapping[str, Schedule] = {"alpha": default_alpha},
-    steps: int = DEFAULT_STEPS,
+    given: Given,
+    defaults: Given,
 ) -> Setup:
     """Fill in what is left out or None. If `initial` is a result, carry on from it."""
-    limits: dict[str, Any] = {"episodes": None, "steps": None, "max_steps": 10_000}
-    for key in settings.keys() - {*limits, "snapshots", "progress", *defaults}:
-        raise TypeError(f"{name}() got an unexpected keyword argument {key!r}")
-    given = {key: value for key, value in settings.items() if value is not None}
+    if unknown := given.keys() - defaults.keys():
+        raise TypeError(f"{name}() got an unexpected keyword argument {min(unknown)!r}")
+    given = {key: value for key, value in given.items() if value is not None}
     by_default = given.keys().isdisjoint({"episodes", "steps", "alpha"})
-    schedules = {key: given.pop(key, default) for key, default in defaults.items()}
-    budget = check_budget(**limits | given, default_steps=steps)
+    limits = {**defaults, "steps": None, **given}
+    names: list[str] = [
+        key for key in ("critic_alpha", "alpha", "epsilon") if key in limits
+    ]
+    schedules = {key: limits.pop(key) for key in names}
+    budget = check_budget(**limits, default_steps=defaults["steps"])
     if not isinstance(initial, Model | Features):
         budget = budget._replace(earlier=curves_of(initial))
         schedules = {key: continued(own, budget) for key, own in schedules.items()}

@@ -71,6 +71,7 @@ def train(run_episode: Episode, setup: Setup) -> Learned:
     model, gamma, available, budget, schedules, _ = setup
     w, seen, (alpha, *_) = list(model.weights), Extremes(), schedules.values()
     stepping = normalised(model, w) if is_normalised(alpha) else model
+    # Each snapshot follows w until its time comes.
     kept = {n: ValueFunction(model, w, available=available) for n in budget.snapshots}
 
     def watched(clock: Clock, log: Log) -> None:
