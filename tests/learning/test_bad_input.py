@@ -121,6 +121,23 @@ def test_bad_snapshots_are_refused(snapshots):
         learn(td, TWO_STEPS, table(2), snapshots=snapshots)
 
 
+@pytest.mark.parametrize(
+    ("learner", "keyword"),
+    [(sarsa, "episode"), (td, "epsilon"), (minirl.reinforce, "snapshots")],
+)
+def test_a_setting_that_a_learner_lacks_is_refused(learner, keyword):
+    policy = [[0, 0]] if learner is td else []
+    with pytest.raises(TypeError, match=f"{learner.__name__}.*'{keyword}'"):
+        learner(TWO_STEPS, *policy, table(2), Random(0), **{keyword: 1})
+
+
+def test_one_part_of_the_features_cannot_reach_into_the_next():
+    spilling = Features(1, lambda s: [(s, 1.0)])
+    both = minirl.concatenate_features([spilling, lookup_table(2)])
+    with pytest.raises(ValueError, match="index 1"):
+        learn(td, TWO_STEPS, both)
+
+
 def test_bad_exploration_is_refused():
     with pytest.raises(ValueError, match="epsilon"):
         learn(sarsa, TWO_STEPS, table(2), epsilon=1.5)

@@ -57,6 +57,15 @@ def test_a_short_run_keeps_what_a_long_one_learned():
         assert evaluate_policy(lake, more.greedy)[0] > 0.5  # the best is 0.542
 
 
+@pytest.mark.parametrize(
+    ("learner", "height"), [(minirl.sarsa, 0.5), (minirl.monte_carlo_control, 0.05)]
+)
+def test_a_default_step_starts_at_the_root_of_its_share(learner, height):
+    once = minirl.MDP([[[(1, 0, 1, True)]]], 0.9)
+    idle = learner(once, lookup_table(1), Random(0), episodes=3, alpha=0)
+    assert learner(once, idle, Random(0), episodes=1).weights == [height / 2]
+
+
 def test_many_short_runs_do_not_stall():
     walk = minirl.random_walk(19, left_reward=-1)
     policy, v, rng = minirl.uniform_policy(walk), lookup_table(walk.n_states), Random(0)

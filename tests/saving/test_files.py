@@ -183,6 +183,15 @@ def test_a_changed_model_is_not_saved_as_the_one_it_came_from(path):
         m.load(path)
 
 
+@pytest.mark.parametrize("part", ["encode", "value", "gradient"])
+def test_a_linear_model_with_a_part_of_your_own_is_your_own(path, part):
+    line = m.linear_model(LINE)
+    own = dataclasses.replace(line, **{part: lambda *x: getattr(line, part)(*x)})
+    m.save(m.td(CHAIN, RIGHT, own, Random(0), **SHORT), path)
+    with pytest.raises(ValueError, match="pass model="):
+        m.load(path)
+
+
 def test_changing_a_list_afterwards_does_not_change_what_is_saved(path):
     centres = [[0.0], [3.0]]
     v = m.least_squares([0, 3], [1, 2], m.radial_basis(centres, 1))
