@@ -2,10 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from functools import partial
 from typing import Any
 
-from minirl.approximation.features import Features, Sparse
+from minirl.approximation.features import Features
 from minirl.numerics.checks import check_integer, check_list
 from minirl.numerics.eigen import SparseRows, lowest_eigen
 from minirl.numerics.linear import transpose
@@ -82,12 +81,8 @@ def proto_value_functions(graph: Graph, count: int) -> Features:
 
 def table_features(size: int, rows: Mapping[Any, Sequence[float]]) -> Features:
     """Return the features that a table lists for each state."""
-    return Features(size, partial(table_row, rows)).made_by(table_features, size, rows)
-
-
-def table_row(rows: Mapping[Any, Sequence[float]], s: Any) -> Sparse:
-    """Return the features listed for s, or none."""
-    return list(enumerate(rows.get(_check_state(s), [])))
+    features = Features(size, lambda s: list(enumerate(rows.get(_check_state(s), []))))
+    return features.made_by(table_features, size, rows)
 
 
 def _check_graph(graph: Any) -> Graph:

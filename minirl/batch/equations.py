@@ -170,7 +170,7 @@ def sample_q_equations(
         [] if done else action_probabilities(policy, s2, batch.available(s2))
         for _, _, _, s2, done in batch.samples
     ]
-    rows = list(q_rows(batch, chances, features.size, gamma))
+    rows = list(q_rows(batch, chances))
     heights = bump_heights(features) * batch.model.n_actions
     limit = return_limit(samples, gamma)
     return BellmanEquations(rows, batch.model, gamma, batch.available, heights, limit)
@@ -189,13 +189,12 @@ def q_batch(
     return batch_constrained(samples, model, gamma, available, policy)
 
 
-def q_rows(
-    batch: Batch, chances: Iterable[Vector], k: int, gamma: float
-) -> Iterator[Equation]:
+def q_rows(batch: Batch, chances: Iterable[Vector]) -> Iterator[Equation]:
     """Write each sample's equation for Q, given the chances of its next actions."""
+    k, gamma = batch.k, batch.gamma
     for sample, (x, x2), pi in zip(batch.samples, batch.encoded, chances):
         here = linear_gradient(k, [], x, sample.action)
-        yield Equation(here, sample.reward, in_blocks(x2, pi, k, gamma))
+        yield Equation(here, sample.reward, in_blocks(x2, pi, k, gamma) if pi else [])
 
 
 def return_limit(samples: list[Sample], gamma: float) -> float:

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
-from minirl.approximation.features import Sparse
 from minirl.approximation.models import Model
 from minirl.approximation.regressors import Predictor, Regressor
 from minirl.approximation.value_function import (
@@ -97,14 +96,13 @@ def fitted_q_iteration(
         samples, fit, gamma, n_actions, iterations, snapshots
     )
     available = partial(action_count, n_actions, most)
-    batch = unconstrained(samples, predictor_model({}, most), available)
-    coverage = partial(regressor_coverage, fit)
-    batch, support = leave_out_gaps(batch, gamma, None, coverage)
+    batch = unconstrained(samples, predictor_model({}, most), gamma, available)
+    batch, support = leave_out_gaps(batch, partial(regressor_coverage, fit))
 
     q: dict[int, Predictor] = {}  # with no predictors, Q is 0
     kept = {}
     for n in range(1, iterations + 1):
-        targets = bellman_targets(q, batch, gamma)
+        targets = bellman_targets(q, batch)
         _check_bounded(targets, samples, gamma, n)
         q = fit_actions(fit, batch.samples, targets)
 
@@ -116,16 +114,15 @@ def fitted_q_iteration(
     return FittedQ(model, [], iterations, kept, available=available)
 
 
-def bellman_targets(q: dict[int, Predictor], batch: Batch, gamma: float) -> list[float]:
+def bellman_targets(q: dict[int, Predictor], batch: Batch) -> list[float]:
     """Return r + gamma max Q(s', a') over the supported a', or r after an ending."""
     best: dict[int, float] = {}  # by id, so that a state that recurs is predicted once
-    for (_, _, _, s2, _), supported in zip(batch.samples, batch.choices):
-        if q and supported and id(s2) not in best:
-            best[id(s2)] = max([q[a](s2) for a in supported])
-    return [
-        r if done else r + gamma * best.get(id(s2), 0.0)
-        for _, _, r, s2, done in batch.samples
-    ]
+    targets = []
+    for (_, _, r, s2, _), supported in zip(batch.samples, batch.choices):
+        if supported and id(s2) not in best:
+            best[id(s2)] = max([q[a](s2) if q else 0.0 for a in supported])
+        targets.append(r + batch.gamma * best[id(s2)] if supported else r)
+    return targets
 
 
 def fit_actions(
@@ -141,20 +138,12 @@ def fit_actions(
 
 def predictor_model(q: dict[int, Predictor], n_actions: int) -> Model:
     """Return the predictors as a model of Q that has no weights."""
-    model = Model([], n_actions, _unchanged, partial(_predict, q), _no_gradient)
+
+    def predict(w: Vector, s: State, a: int) -> float:
+        return q[a](s) if a in q else 0.0
+
+    model = Model([], n_actions, lambda s: s, predict, lambda w, s, a: [])
     return model.made_by(predictor_model, q, n_actions)
-
-
-def _unchanged(s: State) -> State:
-    return s
-
-
-def _predict(q: dict[int, Predictor], w: Vector, s: State, a: int) -> float:
-    return q[a](s) if a in q else 0.0
-
-
-def _no_gradient(w: Vector, s: State, a: int) -> Sparse:
-    return []
 
 
 def _check_fit(fit: Regressor, states: Sequence[State], targets: Vector) -> Predictor:

@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import product, zip_longest
+from itertools import product, repeat, zip_longest
 from typing import cast
 
 from minirl.approximation.features import Features
-from minirl.approximation.models import Model, linear_gradient, linear_value
+from minirl.approximation.models import Model, linear_value
 from minirl.approximation.value_function import (
     Available,
     ValueFunction,
@@ -19,7 +19,7 @@ from minirl.approximation.value_function import (
 )
 from minirl.batch.encoding import bump_heights, sparse_dot
 from minirl.batch.equations import q_batch, q_rows, return_limit
-from minirl.batch.normal_equations import Term, add_outer, normal_equations
+from minirl.batch.normal_equations import Rows, add_outer, normal_equations
 from minirl.batch.regression import check_possible, solve_system
 from minirl.learning.coverage import Batch
 from minirl.learning.samples import (
@@ -104,51 +104,43 @@ def lspi(
     """
     samples, gamma = _check_lspi(samples, features, gamma, n_actions, max_iterations)
     batch = q_batch(samples, features, gamma, n_actions)
-    lstd_q, history = incremental_lstd_q(batch, features, gamma, ridge), []
+    lstd_q, history = incremental_lstd_q(batch, features, ridge), []
 
     def evaluate(policy: Choices) -> list[float]:
         w = lstd_q(policy)
         history.append(ValueFunction(batch.model, w, available=batch.available))
         return w
 
-    improve = partial(greedy_choices, batch, features.size)
-    first = first_choices(batch, start, gamma)
+    improve, first = partial(greedy_choices, batch), first_choices(batch, start)
     w, last, n, cycle = iterate_policies(
         evaluate, improve, first, max_iterations, progress
     )
-    _check_values(batch, features.size, last, w, return_limit(samples, gamma))
+    _check_values(batch, last, w)
     return LSPIResult(
         batch.model, w, n, cycle == 1, cycle, history, available=batch.available
     )
 
 
 def incremental_lstd_q(
-    batch: Batch, features: Features, gamma: float, ridge: float
+    batch: Batch, features: Features, ridge: float
 ) -> Callable[[Choices], list[float]]:
     """Return LSTD-Q as a function of the a'. Each call corrects the last one's A."""
-    k, heights = features.size, bump_heights(features) * batch.model.n_actions
-    system = normal_equations(regression_terms(batch, k), len(heights), ridge)
+    terms = ((x, x, r) for x, r, _ in q_rows(batch, repeat(())))
+    system = normal_equations(terms, len(batch.model.weights), ridge)
+    heights = bump_heights(features) * batch.model.n_actions
     latest: Choices = [()] * len(batch.samples)  # no a' is in A yet
 
     def lstd_q(policy: Choices) -> list[float]:
-        switch_actions(system.A, batch, latest, policy, k, gamma)
+        switch_actions(system.A, batch, latest, policy)
         latest[:] = policy
-        rows = q_rows(batch, map(chances, policy), k, gamma)  # read only in rare cases
-        return solve_system(system, rows, heights)
+        return solve_system(system, q_rows(batch, map(chances, policy)), heights)
 
     return lstd_q
 
 
-def regression_terms(batch: Batch, k: int) -> Iterator[Term]:
-    """Yield (phi, phi, r) for each sample, where phi is phi(s, a)."""
-    for sample, (x, _) in zip(batch.samples, batch.encoded):
-        phi = linear_gradient(k, [], x, sample.action)
-        yield phi, phi, sample.reward
-
-
-def first_choices(batch: Batch, start: Policy | None, gamma: float) -> Choices:
+def first_choices(batch: Batch, start: Policy | None) -> Choices:
     """Choose each sample's first a' from among the supported actions."""
-    if start is None and gamma < 1:
+    if start is None and batch.gamma < 1:
         return [min(supported, default=0) for supported in batch.choices]
     return [
         restricted(start, x.next_state, batch.available, supported) if supported else 0
@@ -172,15 +164,9 @@ def chances(choice: Choice) -> Vector:
     return [0.0] * choice + [1.0] if isinstance(choice, int) else choice
 
 
-def switch_actions(
-    A: list[list[float]],
-    batch: Batch,
-    old: Choices,
-    new: Choices,
-    k: int,
-    gamma: float,
-) -> None:
+def switch_actions(A: Rows, batch: Batch, old: Choices, new: Choices) -> None:
     """Move -gamma phi(s) phi(s')^T from block (a, old a') of A to block (a, new a')."""
+    k, gamma = batch.k, batch.gamma
     moves: dict[tuple[int, Choice, Choice], dict[int, list[float]]]
     moves = defaultdict(lambda: defaultdict(lambda: [0.0] * k))
     for sample, (x, x2), before, after in zip(batch.samples, batch.encoded, old, new):
@@ -193,16 +179,16 @@ def switch_actions(
             row[block] = add_scaled(row[block], gamma * (p - p2), sums[i])
 
 
-def greedy_choices(batch: Batch, k: int, old: Choices, w: Vector) -> Choices:
+def greedy_choices(batch: Batch, old: Choices, w: Vector) -> Choices:
     """Return the best supported a' for each sample. A tie keeps the old one."""
     margin = TIE * max([abs(sample.reward) for sample in batch.samples])
     actions = [a if isinstance(a, int) else 0 for a in old]
-    return [*improve_actions(actions, advantages(batch, k, w), margin)]
+    return [*improve_actions(actions, advantages(batch, w), margin)]
 
 
-def advantages(batch: Batch, k: int, w: Vector) -> Iterator[list[float]]:
+def advantages(batch: Batch, w: Vector) -> Iterator[list[float]]:
     """Yield each sample's Q(s', a') - Q(s', 0), or minus infinity if unsupported."""
-    blocks = [add_scaled(w[i : i + k], -1.0, w) for i in range(0, len(w), k)]
+    blocks = [add_scaled(w[i:], -1.0, w[: batch.k]) for i in range(0, len(w), batch.k)]
     for (_, x2), supported in zip(batch.encoded, batch.choices):
         row = [-math.inf] * len(blocks)
         for a in supported:
@@ -210,11 +196,11 @@ def advantages(batch: Batch, k: int, w: Vector) -> Iterator[list[float]]:
         yield row
 
 
-def _check_values(batch: Batch, k: int, last: Choices, w: Vector, limit: float) -> None:
-    value, values = partial(linear_value, k), []
+def _check_values(batch: Batch, last: Choices, w: Vector) -> None:
+    value, values = partial(linear_value, batch.k, w), []
     for sample, (x, x2), a2 in zip(batch.samples, batch.encoded, last):
-        values += [value(w, x, sample.action), value(w, x2, cast(int, a2))]
-    check_possible(values, limit)
+        values += [value(x, sample.action), value(x2, cast(int, a2))]
+    check_possible(values, return_limit(batch.samples, batch.gamma))
 
 
 def _check_lspi(

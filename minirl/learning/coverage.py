@@ -6,7 +6,6 @@ Meger and Precup (2019), an action is worth minus infinity where it has not been
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -23,7 +22,6 @@ SUPPORTED = 0.9  # a choice needs this share of the best coverage in its state
 MOST_LEFT_OUT = 0.05  # the share of the samples that may lead off the edge of the data
 
 Coverage = Callable[[Any, int], float]  # of an encoded state and an action: 0 to 1
-Measure = Callable[["Batch"], Coverage]
 
 
 class Support(NamedTuple):
@@ -62,8 +60,8 @@ class Support(NamedTuple):
     def constrain(self, model: Model) -> Model:
         """Constrain a model that encodes states as ours does."""
         own = self._replace(model=model)
-        parts = ["encode", "value", "gradient", "inputs"]
-        return replace(model, **{part: getattr(own, part) for part in parts})
+        parts = own.encode, own.value, own.gradient, model.inner, model.scales
+        return Model(model.weights, model.n_actions, *parts, own.inputs)
 
 
 class Batch(NamedTuple):
@@ -73,13 +71,22 @@ class Batch(NamedTuple):
     model: Model
     encoded: list[tuple[Any, Any]]  # each s and s', as the unconstrained model has them
     choices: Sequence[Sequence[int]]  # the actions to choose from in s': none if done
+    gamma: float
     available: Available
 
+    @property
+    def k(self) -> int:
+        """The number of weights in each action's block."""
+        return math.ceil(len(self.model.weights) / self.model.n_actions)
 
-def unconstrained(samples: list[Sample], model: Model, available: Available) -> Batch:
+
+def unconstrained(
+    samples: list[Sample], model: Model, gamma: float, available: Available
+) -> Batch:
     """Encode the samples, and let any action follow."""
-    choices = [range(0 if done else available(s2)) for _, _, _, s2, done in samples]
-    return Batch(samples, model, encode_samples(samples, model), choices, available)
+    any_action = [range(0 if x.done else available(x.next_state)) for x in samples]
+    encoded = encode_samples(samples, model)
+    return Batch(samples, model, encoded, any_action, gamma, available)
 
 
 def batch_constrained(
@@ -94,12 +101,11 @@ def batch_constrained(
     There is nothing to constrain if every action reaches every feature's full size,
     which is its scale, or if that is unknown, the most that any action reaches.
     """
-    batch = unconstrained(samples, model, available)
-    reach, k = feature_reach(batch), len(model.weights) // model.n_actions
+    batch = unconstrained(samples, model, gamma, available)
+    reach, k = feature_reach(batch), batch.k
     full = [c * c or max(reach[i % k :: k]) / 2 for i, c in enumerate(model.scales)]
-    if full and all(0 < size <= most for size, most in zip(full, reach)):
-        return batch
-    return leave_out_gaps(batch, gamma, policy, feature_coverage)[0]
+    enough = full and all(0 < size <= most for size, most in zip(full, reach))
+    return batch if enough else leave_out_gaps(batch, feature_coverage, policy)[0]
 
 
 def feature_reach(batch: Batch) -> list[float]:
@@ -146,10 +152,10 @@ def share_carried(ones: dict[int, tuple[Predictor, float]], s: State, a: int) ->
 
 
 def leave_out_gaps(
-    batch: Batch, gamma: float, policy: Policy | None, measure: Measure
+    batch: Batch, measure: Callable[[Batch], Coverage], policy: Policy | None = None
 ) -> tuple[Batch, Support]:
     """Drop samples whose next value is unknown, and then those that relied on them."""
-    samples, model, encoded, _, available = batch
+    samples, model, encoded, _, gamma, available = batch
     threshold, left_out = SUPPORTED if policy is None else 0.0, set[str]()
     while True:
         coverage = measure(batch._replace(samples=samples, encoded=encoded))
@@ -164,7 +170,7 @@ def leave_out_gaps(
                 gaps[i] = gap
         if not gaps:
             model = support.constrain(model)
-            return Batch(samples, model, encoded, choices, available), support
+            return Batch(samples, model, encoded, choices, gamma, available), support
         _check_few(gaps, len(samples), len(batch.samples))
         left_out |= {repr(encoded[i][0]) for i in gaps}
         samples = [sample for i, sample in enumerate(samples) if i not in gaps]
@@ -177,11 +183,9 @@ def untried(
     """Say what was never tried in state s, if that leaves its value unknown."""
     if not supported:
         return f"any action in state {s}"
-    if policy is not None:
-        for a, chance in enumerate(action_probabilities(policy, s, available(s))):
-            if chance and a not in supported:
-                return f"the policy's action {a} in state {s}"
-    return None
+    pi = [] if policy is None else action_probabilities(policy, s, available(s))
+    missing = [a for a, chance in enumerate(pi) if chance and a not in supported]
+    return f"the policy's action {missing[0]} in state {s}" if missing else None
 
 
 def _check_few(gaps: dict[int, str], kept: int, total: int) -> None:

@@ -132,7 +132,7 @@ def replay_q_learning(
     check_order("replay_q_learning", samples=samples, model=model, gamma=gamma)
     steps, q, offered = _check_actions(samples, model, n_actions)
     if passes is None or alpha is None:
-        steps, answering, _, choices, _ = batch_constrained(steps, q, gamma, offered)
+        steps, answering, _, choices, *_ = batch_constrained(steps, q, gamma, offered)
     else:
         answering = q
         choices = [[] if done else [*range(offered(s2))] for *_, s2, done in steps]
