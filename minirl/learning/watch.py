@@ -79,7 +79,10 @@ def check_errors(log: Log, estimates: Vector, first_error: float) -> None:
 
 def check_features_vary(xs: list[Sparse]) -> None:
     """Raise if two features are nearly constant: no test of the errors need show it."""
-    always = set.intersection(*({i for i, _ in x} for x in xs)) if xs else set()
+    always = {i for x in xs[:1] for i, _ in x}
+    always = set(nearly_constant(xs[::100], always))  # a quick look rules most out
+    for x in xs:
+        always &= {i for i, _ in x}
     if len(steady := nearly_constant(xs, always)) > 1:
         check_centred(steady, ConvergenceError, "gradient steps")
 
