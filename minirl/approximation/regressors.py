@@ -34,5 +34,4 @@ def table_regressor(xs: Sequence[Hashable], ys: Vector) -> Predictor:
 
 
 def look_up(means: dict[Hashable, float], x: Hashable) -> float:
-    """Return the mean for x, or 0."""
     return means.get(x, 0.0)

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from minirl.hmm.model import HMM, check_observations
+from minirl.hmm.model import HMM, check_observations, check_possible
 from minirl.numerics.linear import Matrix, Vector, argmax
 from minirl.numerics.records import short_repr
 
@@ -47,7 +47,7 @@ def viterbi(hmm: HMM, observations: Iterable[Hashable]) -> ViterbiPath:
         scores, came_from = viterbi_step(scores, arrivals, shown)
         pointers.append(came_from)
     if max(scores) == IMPOSSIBLE:
-        check_possible(viterbi_trellis(hmm, observations)[0])
+        check_possible(viterbi_trellis(hmm, observations)[0])  # raises, saying where
     path = [argmax(scores)]
     for came_from in reversed(pointers):
         path.append(came_from[path[-1]])
@@ -96,9 +96,9 @@ def viterbi_trellis(
     emitted, arrivals = log_emissions(hmm, observations), log_arrivals(hmm.transition)
     scores = [[log(p) + log_p for p, log_p in zip(hmm.start, emitted[0])]]
     pointers: list[list[int]] = [[]]
-    for column in emitted[1:]:
-        next_scores, came_from = viterbi_step(scores[-1], arrivals, column)
-        scores.append(next_scores)
+    for shown in emitted[1:]:
+        column, came_from = viterbi_step(scores[-1], arrivals, shown)
+        scores.append(column)
         pointers.append(list(came_from))
     return scores, pointers
 
@@ -119,10 +119,3 @@ def log_emissions(hmm: HMM, observations: list[Any]) -> list[list[float]]:
     seen = {symbol: hmm.symbol_numbers[symbol] for symbol in set(observations)}
     logs = {symbol: [log(row[o]) for row in hmm.emission] for symbol, o in seen.items()}
     return [logs[symbol] for symbol in observations]
-
-
-def check_possible(trellis: Matrix) -> None:
-    """Refuse a trellis that ends with no path left, and say where the last one died."""
-    if max(trellis[-1]) == IMPOSSIBLE:
-        t = list(map(max, trellis)).index(IMPOSSIBLE)
-        raise ValueError(f"no path can give the observations as far as position {t}")

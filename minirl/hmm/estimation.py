@@ -99,7 +99,7 @@ def baum_welch_step(hmm: HMM, sequences: Sequences) -> tuple[HMM, float]:
             o = hmm.symbol_numbers[symbol]
             for s, p in enumerate(chances):
                 shown[s][o] += p
-    [start] = frequencies([starts], [hmm.start])
+    start = divide_by_sum(starts)
     transition = frequencies(moves, hmm.transition)
     emission = frequencies(shown, hmm.emission)
     better = replace(hmm, start=start, transition=transition, emission=emission)

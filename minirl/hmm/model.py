@@ -1,5 +1,6 @@
 """A hidden Markov model, and drawing sequences from one."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -100,3 +101,10 @@ def check_observations(function: str, hmm: HMM, observations: Any) -> list[Any]:
                 f"{some}{', ...' if len(known) > 8 else ''}"
             ) from None
     return listed
+
+
+def check_possible(trellis: Matrix) -> None:
+    """Refuse a trellis that ends with no path left, and say where the last one died."""
+    if max(trellis[-1]) == -math.inf:
+        t = list(map(max, trellis)).index(-math.inf)
+        raise ValueError(f"no path can give the observations as far as position {t}")

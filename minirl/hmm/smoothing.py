@@ -5,15 +5,8 @@ from dataclasses import dataclass, field
 from math import exp, log1p
 from typing import Any
 
-from minirl.hmm.decoding import (
-    IMPOSSIBLE,
-    Arrivals,
-    check_possible,
-    log,
-    log_arrivals,
-    log_emissions,
-)
-from minirl.hmm.model import HMM, check_observations
+from minirl.hmm.decoding import IMPOSSIBLE, Arrivals, log, log_arrivals, log_emissions
+from minirl.hmm.model import HMM, check_observations, check_possible
 from minirl.numerics.linear import Matrix, Vector, argmax, transpose
 from minirl.numerics.records import short_repr
 

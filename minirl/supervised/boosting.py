@@ -29,9 +29,6 @@ DECISIVE = 10.0  # an infinite vote becomes this much more than all the others t
 NO_VOTE = 1e-11  # where the line search ends if a kink in the loss blocks the way
 PERFECT = "one stump classifies every example correctly"
 ENDLESS = "the loss keeps falling as the last vote grows"
-NO_EDGE = "no stump beats chance"
-KINK = "no vote for the best stump lowers the loss"
-NO_SLOPE = "the loss has no slope left"
 
 
 def boost(
@@ -98,8 +95,12 @@ def stop_early(model: Ensemble, weights: Vector) -> Ensemble:
     if model.votes[-1] == math.inf:
         votes.append(sum(votes) + DECISIVE)
         return replace(model, votes=votes, stopped=ENDLESS if error else PERFECT)
-    reason = NO_EDGE if error > 0.5 - TIE else KINK if any(weights) else NO_SLOPE
-    return replace(model.first(len(votes)), stopped=reason)
+    model = model.first(len(votes))
+    if not any(weights):
+        return replace(model, stopped="the loss has no slope left")
+    if error > 0.5 - TIE:
+        return replace(model, stopped="no stump beats chance")
+    return replace(model, stopped="no vote for the best stump lowers the loss")
 
 
 def one_against_rest(
@@ -140,7 +141,7 @@ def check_classes(y: Sequence[Any], name: str = "y") -> tuple[Any, ...]:
 
 
 def check_boosting(
-    function: str, X: Matrix, y: Sequence[Any], rounds: int, loss: Loss
+    function: str, X: Matrix, y: Any, rounds: int, loss: Any = exponential_loss
 ) -> tuple[Matrix, list[Any], Names]:
     check_order(function, X=X, y=y, rounds=rounds)
     check_integer(rounds, "rounds", 1)

@@ -111,7 +111,8 @@ class Ensemble:
         return scoring.rules(self, names, [self.labels[:: h.sign] for h in self.stumps])
 
     def _steps(self) -> scoring.Steps:
-        return [(0, -math.inf, 0.0, 0.0)] + [
-            (h.column, h.threshold, -h.sign * vote, h.sign * vote)
-            for h, vote in zip(self.stumps, self.votes)
-        ]
+        steps = [(0, -math.inf, 0.0, 0.0)]
+        for h, vote in zip(self.stumps, self.votes):
+            above = vote if h.sign > 0 else -vote
+            steps.append((h.column, h.threshold, -above, above))
+        return steps

@@ -42,7 +42,7 @@ def gradient_boost(
         >>> gradient_boost([[1], [2], [3]], ["no", "no", "yes"], 20).predict([2.8])
         'yes'
     """
-    rows, y, names = check_boosting("gradient_boost", X, y, rounds, logistic_loss)
+    rows, y, names = check_boosting("gradient_boost", X, y, rounds)
     y, labels = _check_targets(y, loss, shrinkage)
     derivatives = logistic_derivatives if labels else squared_derivatives
     constant = math.log(y.count(1) / y.count(-1)) if labels else fmean(y)

@@ -1,6 +1,6 @@
 """Three or more classes, by one ensemble for each class against the rest."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import starmap
 from typing import Any, Self
@@ -10,7 +10,7 @@ from minirl.numerics.records import short_repr
 from minirl.supervised import scoring
 from minirl.supervised.ensemble import Ensemble
 from minirl.supervised.losses import chance
-from minirl.supervised.tables import Names, for_rows
+from minirl.supervised.tables import Names
 
 
 @dataclass(frozen=True)
@@ -44,11 +44,11 @@ class OneAgainstRest:
 
     def score(self, x: Any) -> Any:
         """Return each member's f(x), in the order of `labels`."""
-        return self._of_scores(list, x)
+        return scoring.answer(self, x, list, scores)
 
     def predict(self, x: Any) -> Any:
         """Return the label with the highest score; a tie goes to the first."""
-        return self._of_scores(lambda fs: self.labels[argmax(fs)], x)
+        return scoring.answer(self, x, lambda fs: self.labels[argmax(fs)], scores)
 
     def probability(self, x: Any) -> Any:
         """Return each member's `probability`, rescaled so that they sum to 1."""
@@ -57,11 +57,11 @@ class OneAgainstRest:
             raw = [chance(member.loss, f) for member, f in zip(self.members, fs)]
             return [p / sum(raw) if any(raw) else 1 / len(raw) for p in raw]
 
-        return self._of_scores(rescaled, x)
+        return scoring.answer(self, x, rescaled, scores)
 
     def staged_errors(self, X: Matrix, y: Sequence[Any]) -> list[float]:
         """Return the share of examples that is wrong after 0, 1, 2, ... rounds."""
-        tables = [member._steps() for member in self.members]
+        tables = self._steps()
         length = max(map(len, tables))
 
         def mistakes(x: Vector, c: int) -> list[bool]:
@@ -87,10 +87,9 @@ class OneAgainstRest:
             for rule in replace(member, labels=(f"not {label}", label)).rules(names)
         ]
 
-    def _of_scores(self, g: Callable[[Vector], Any], x: Any) -> Any:
-        tables = [member._steps() for member in self.members]
+    def _steps(self) -> list[scoring.Steps]:
+        return [member._steps() for member in self.members]
 
-        def answer(row: Vector) -> Any:
-            return g([scoring.score(steps, row) for steps in tables])
 
-        return for_rows(answer, x, self.names, self.width)
+def scores(tables: list[scoring.Steps], x: Vector) -> list[float]:
+    return [scoring.score(steps, x) for steps in tables]

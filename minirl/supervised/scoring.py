@@ -28,7 +28,7 @@ def stages(steps: Steps, x: Vector) -> list[float]:
 
 
 def answer(model: Any, x: Any, g: Callable[[Any], Any], f: Any = score) -> Any:
-    """Return g of one row's score (or of its `stages`), or a list for many rows."""
+    """Return g(f(steps, x)) for one row x, or a list of the answers for many."""
     steps = model._steps()
     return for_rows(lambda row: g(f(steps, row)), x, model.names, model.width)
 

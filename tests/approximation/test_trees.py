@@ -53,6 +53,20 @@ def test_a_forest_beats_one_tree_and_stays_in_range(seed):
     assert min(ys) <= many((-50, 50)) <= max(ys)
 
 
+def test_the_work_grows_as_n_log_n(monkeypatch):
+    sizes = []
+
+    def counted(columns, rows, targets, rng):
+        sizes.append(len(rows))
+        return random_cut(columns, rows, targets, rng)
+
+    monkeypatch.setattr("minirl.approximation.trees.random_cut", counted)
+    for n in (300, 3000):
+        sizes.clear()
+        extra_trees(Random(0), trees=1)(*cloud(n, Random(1)))
+        assert n < sum(sizes) < 1.5 * n * math.log2(n)
+
+
 def test_awkward_inputs():
     fit = extra_trees(Random(0), trees=2, min_split=2)
     for low, high in [(1.0, math.nextafter(1, 2)), (-1.7e308, 1.7e308)]:
