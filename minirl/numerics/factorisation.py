@@ -3,7 +3,9 @@
 import math
 
 from minirl.numerics.linear import Matrix, Vector, add_scaled, combination, dot, matvec
-from minirl.numerics.tolerances import RANK_TOLERANCE, ROUNDING
+from minirl.numerics.tolerances import RANK_TOLERANCE, ROUNDING, TIE
+
+MOST_CONDITION = 100  # of the vectors that `cholesky_qr` takes as they are
 
 
 def forward_substitute(L: Matrix, b: Vector) -> list[float]:
@@ -17,8 +19,7 @@ def forward_substitute(L: Matrix, b: Vector) -> list[float]:
 def back_substitute(L: Matrix, b: Vector) -> list[float]:
     """Solve L' x = b for the same L."""
     x = list(b)
-    for i in reversed(range(len(L))):
-        row = L[i]
+    for i, row in reversed(list(enumerate(L))):
         x[i] = known = x[i] / row[i]
         for j in range(i):
             x[j] -= known * row[j]
@@ -94,22 +95,37 @@ def remove_vector(Q: list[list[float]], L: list[list[float]], position: int) -> 
     Q.pop()
 
 
-def shorten(vectors: Matrix) -> list[list[float]]:
-    """Return k vectors of k entries with the same dot products as the k given.
+def cholesky_qr(vectors: Matrix, tol: float) -> tuple[Matrix, Matrix, Matrix]:
+    """Return (units, C, L): as `qr`, but far faster, since Q = C^-1 units isn't formed.
 
-    They are the columns of R in a QR factorisation. Cholesky's method is the quicker
-    way to them, but loses twice as many digits, so it serves only where each vector
-    is at an angle of at least 0.02 to those before it, and no square underflows.
-
-    Examples:
-        >>> shorten([[0.0, 2.0, 0.0, 0.0], [3.0, 1.0, 0.0, 4.0]])
-        [[2.0, 0.0], [1.0, 5.0]]
+    C is Cholesky's factor of the unit vectors' cosines. That squares the condition
+    number, so a vector that is nearly a mix of the earlier ones gives way to its rest,
+    which counts only if it is more than `tol` of the whole.
     """
-    L: list[list[float]] = []
-    for i, v in enumerate(vectors):
-        z, pivot = cholesky_row(L, matvec(vectors[:i], v), own := dot(v, v))
-        if not pivot > max(0.02**2 * own, 1e-280):
-            _, L = qr(vectors)
-            break
-        L.append([*z, math.sqrt(pivot)])
-    return [row + [0.0] * (len(L) - len(row)) for row in L]
+    units: list[Vector] = []
+    C: list[Vector] = []
+    L = []
+    for v in vectors:
+        along, rest, least = [0.0] * len(C), v, tol * math.hypot(*v)
+        while (length := math.hypot(*rest)) > least:
+            unit = tuple([entry / length for entry in rest])
+            cosines = [1 - math.dist(unit, u) ** 2 / 2 for u in units]  # outruns dot
+            z, pivot = cholesky_row(C, cosines, 1.0)
+            mix = back_substitute(C, z)
+            if 1 + dot(mix, mix) < pivot * MOST_CONDITION**2:
+                units.append(unit)
+                C.append([*z, math.sqrt(pivot)])
+                along = add_scaled([*along, 0.0], length, C[-1])
+                break
+            for part, u, row in zip(mix, units, C):
+                if abs(part) > TIE:  # a smaller part is rounding, or can wait its turn
+                    rest = add_scaled(rest, -length * part, u)
+                    along[: len(row)] = add_scaled(along, length * part, row)
+        L.append(along)
+    return units, C, L
+
+
+def shorten(vectors: Matrix) -> list[list[float]]:
+    """Return vectors with the same dot products, and as many entries as their rank."""
+    units, _, L = cholesky_qr(vectors, ROUNDING / 10)
+    return [[*row, *[0.0] * (len(units) - len(row))] for row in L]

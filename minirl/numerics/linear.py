@@ -18,7 +18,7 @@ def dot(u: Vector, v: Vector) -> float:
 
 def add_scaled(u: Vector, scale: float, v: Vector) -> list[float]:
     """Return u + scale * v."""
-    return [a + scale * b for a, b in zip(u, v)]
+    return [a + scale * b for a, b in zip(u, v)] if scale else [*u[: len(v)]]
 
 
 def combination(amounts: Vector, vectors: Matrix) -> list[float]:

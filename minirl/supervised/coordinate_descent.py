@@ -5,9 +5,9 @@ from collections.abc import Iterable
 
 from minirl.numerics.checks import check_integer, check_number, check_vector
 from minirl.numerics.errors import ConvergenceError
-from minirl.numerics.linear import Matrix, Vector, add_scaled, dot, matvec
+from minirl.numerics.linear import Matrix, Vector, add_scaled, dot
 from minirl.numerics.tolerances import RANK_TOLERANCE
-from minirl.supervised.linear_fit import LassoFit, check_data, scale_data
+from minirl.supervised.linear_fit import LassoFit, ScaledData, check_data, scale_data
 
 MAX_ITERATIONS = 10_000
 
@@ -37,12 +37,15 @@ def sweep(
     w: list[float],
     lams: Vector,
     order: Iterable[int],
+    l2: float = 0.0,
 ) -> Vector:
     """Set each w[k] in turn to its best value, in place. Return the new y - X w.
 
         a = column . column / n
         c = column . residual / n + a * w[k]
-        w[k] = soft_threshold(c, lams[k]) / a
+        w[k] = soft_threshold(c, lams[k]) / (a + l2)
+
+    `l2` is the elastic net's second penalty. For the lasso it is 0.
 
     Examples:
         >>> w = [0.0]
@@ -53,19 +56,32 @@ def sweep(
     for k in order:
         a = math.hypot(*columns[k]) ** 2 / n
         c = dot(columns[k], residual) / n + a * w[k]
-        best = soft_threshold(c, lams[k]) / a if a > 0 else 0.0
+        best = soft_threshold(c, lams[k]) / (a + l2) if a > 0 else 0.0
         residual = add_scaled(residual, w[k] - best, columns[k])
         w[k] = best
     return residual
 
 
-def violations(columns: Matrix, residual: Vector, w: Vector, lams: Vector) -> Vector:
-    """Return how far each weight misses its optimality condition: 0 or less if met."""
-    n = len(residual)
-    return [
-        abs(total / n - math.copysign(lam, weight)) if weight else abs(total / n) - lam
-        for total, weight, lam in zip(matvec(columns, residual), w, lams)
-    ]
+def is_optimal(columns: Matrix, residual: Vector, w: Vector, lams: Vector) -> bool:
+    """Say whether every weight meets its optimality condition, to the tolerance."""
+    tol = min(RANK_TOLERANCE, min(lams) / 1000 or 1)  # a tiny penalty still counts
+    for column, weight, lam in zip(columns, w, lams):
+        g = dot(column, residual) / len(residual)
+        if (abs(g - math.copysign(lam, weight)) if weight else abs(g) - lam) > tol:
+            return False
+    return True
+
+
+def starting_point(
+    data: ScaledData, start: Vector | None
+) -> tuple[list[float], Vector]:
+    """Return the scaled weights that `start` stands for, and their residual."""
+    w, residual = [0.0] * len(data.columns), data.y
+    if start is not None and data.spreads[-1]:
+        for k, weight in enumerate(check_vector(start, "start", len(w))):
+            w[k] = weight * data.spreads[k] / data.spreads[-1]
+            residual = add_scaled(residual, -w[k], data.columns[k])
+    return w, residual
 
 
 def coordinate_descent(
@@ -89,16 +105,11 @@ def coordinate_descent(
     X, y, names = check_data("coordinate_descent", X, y, lam=lam)
     lam = check_number(lam, "lam", 0)
     data = scale_data(X, y, intercept, standardise=False, names=names)
-    columns, residual, lams = data.columns, data.y, data.penalties(lam)
-    w = [0.0] * len(columns)
-    if start is not None and data.spreads[-1]:
-        for k, weight in enumerate(check_vector(start, "start", len(w))):
-            w[k] = weight * data.spreads[k] / data.spreads[-1]
-            residual = add_scaled(residual, -w[k], columns[k])
-    tol = min(RANK_TOLERANCE, min(lams) / 1000 or 1)  # a tiny penalty still counts
+    columns, lams = data.columns, data.penalties(lam)
+    w, residual = starting_point(data, start)
     for _ in range(check_integer(max_iterations, "max_iterations", 1)):
         residual = sweep(columns, residual, w, lams, range(len(w)))
-        if max(violations(columns, residual, w, lams)) <= tol:
+        if is_optimal(columns, residual, w, lams):
             return data.fit(w, lam)
     raise ConvergenceError(
         f"the optimality conditions were not met in {max_iterations} sweeps. "

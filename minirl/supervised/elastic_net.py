@@ -3,15 +3,23 @@
 import math
 
 from minirl.numerics.checks import check_integer, check_number
-from minirl.numerics.factorisation import forward_substitute, qr
-from minirl.numerics.linear import Matrix, Vector, combination, dot, matvec, transpose
-from minirl.supervised.coordinate_descent import MAX_ITERATIONS
-from minirl.supervised.lasso import ENTERING, lasso
+from minirl.numerics.errors import ConvergenceError
+from minirl.numerics.factorisation import (
+    back_substitute,
+    cholesky_qr,
+    forward_substitute,
+    shorten,
+)
+from minirl.numerics.linear import Matrix, Vector, add_scaled, combination, matvec
+from minirl.supervised.coordinate_descent import MAX_ITERATIONS, sweep
+from minirl.supervised.lasso import ENTERING, NOT_MET, lasso, move
 from minirl.supervised.linear_fit import (
+    SQUARABLE,
     ElasticNetFit,
     LassoFit,
     ScaledData,
     check_data,
+    in_use,
     scale_data,
 )
 
@@ -39,25 +47,44 @@ def ridge(
     if check_number(lam, "lam", 0) == 0:
         fit = lasso(X, y, 0, intercept, standardise=standardise)
     else:
-        data = scale_data(X, y, intercept, standardise)
-        fit = in_original_units(data, solve_ridge(*centred(data), lam))
+        data = scale_data(X, y, intercept, standardise, widest=0)
+        w = solve_ridge(centred(data), data.y, lam, [0.0] * len(data.columns))
+        fit = in_original_units(data, w)
     return ElasticNetFit(fit.weights, fit.intercept, float(lam), 0.0, names)
 
 
-def solve_ridge(columns: Matrix, y: Vector, lam: float) -> list[float]:
-    """Solve (X'X / n + lam I) w = X'y / n, without forming X'X.
+def solve_ridge(columns: Matrix, y: Vector, lam: float, slopes: Vector) -> list[float]:
+    """Solve (X'X / n + lam I) w = X'y / n - slopes, without forming X'X.
 
-    With X = Q R, the answer is the first part of the shortest (w, u) for which
-    R w + sqrt(n lam) u = Q'y.
+    The answer is the first part of the (w, u) nearest to (-slopes / lam, 0) for which
+    X w + sqrt(n lam) u = y.
+    """
+    size, k = math.sqrt(len(y)) * math.sqrt(lam), len(columns)
+    lengths = [math.hypot(*column) for column in columns]
+    if k < len(y) or size < max(lengths) / 1000:
+        columns, y = in_own_basis(columns, y, lengths)
+    rows = [[*row, *[0.0] * len(y)] for row in zip(*columns)]
+    for i, row in enumerate(rows):
+        row[k + i] = size
+    units, C, L = cholesky_qr(rows, 0.0)
+    point = [-slope / lam for slope in slopes] + [0.0] * len(y)
+    for _ in range(3 if rows else 0):  # iterative refinement
+        misses = add_scaled(y, -1.0, matvec(rows, point))
+        mix = back_substitute(C, forward_substitute(L, misses))
+        point = add_scaled(point, 1.0, combination(mix, units))
+    return point[:k]
+
+
+def in_own_basis(columns: Matrix, y: Vector, lengths: Vector) -> tuple[Matrix, Vector]:
+    """Return the columns and y, in coordinates along the space that the columns span.
+
+    No weights can fit the rest of y, and its rounding would drown a tiny penalty.
     """
     # Taking the long columns first keeps their rounding from drowning the short ones.
-    order = sorted(range(len(columns)), key=lambda k: -math.hypot(*columns[k]))
-    R, along = in_own_basis([columns[k] for k in order], y)
-    size = math.sqrt(len(y)) * math.sqrt(lam)
-    directions, triangle = qr(with_diagonal(transpose(R), size))
-    shortest = combination(forward_substitute(triangle, along), directions)
-    found = dict(zip(order, shortest))
-    return [found.get(k, 0.0) for k in range(len(columns))]
+    order = sorted(range(len(columns)), key=lambda k: -lengths[k])
+    *short, y = shorten([*[columns[k] for k in order], y])
+    rank = sum(map(any, zip(*short)))
+    return [column[:rank] for _, column in sorted(zip(order, short))], y[:rank]
 
 
 def elastic_net(
@@ -76,8 +103,7 @@ def elastic_net(
             + l1 * sum_k |w[k]| + l2 / 2 * sum_k w[k]^2
 
     Here l1 = lam * l1_ratio and l2 = lam - l1. An `l1_ratio` of 1 gives `lasso`,
-    whose other arguments these are, and 0 gives `ridge`. The time grows as the cube
-    of the number of weights that are not zero: 100 take a second or so.
+    whose other arguments these are, and 0 gives `ridge`.
 
     Examples:
         >>> elastic_net([[1, 1], [2, 2], [3, 3], [4, 4]], [3, 5, 7, 9], 1)
@@ -91,9 +117,9 @@ def elastic_net(
         )
     else:
         data = scale_data(X, y, intercept, standardise)
-        fit = in_original_units(
-            data, solve_elastic_net(*centred(data), l1, l2, max_iterations)
-        )
+        l1 /= data.spreads[-1] or 1.0
+        w = solve_elastic_net(centred(data), data.y, l1, l2, max_iterations)
+        fit = in_original_units(data, w)
     return ElasticNetFit(fit.weights, fit.intercept, float(lam), float(l1_ratio), names)
 
 
@@ -104,71 +130,59 @@ def solve_elastic_net(
     l2: float,
     max_iterations: int = MAX_ITERATIONS,
 ) -> list[float]:
-    """Return the elastic net's weights, solving for a growing set of the columns.
+    """Return the elastic net's weights, by sweeps and Newton steps in turn.
 
     Examples:
         >>> [round(w, 6) for w in solve_elastic_net([[1, -1], [1, -1]], [4, -4], 1, 1)]
         [1.0, 1.0]
     """
     if l1 == 0:
-        return solve_ridge(columns, y, l2)
-    w, residual = [0.0] * len(columns), y
-    working: list[int] = []
-    while entering := worst_outside(working, columns, residual, l1):
-        working += entering
-        chosen = [columns[k] for k in working]
-        found = stacked_lasso(chosen, y, l1, l2, max_iterations)
-        residual = combination([1.0, *[-u for u in found]], [y, *chosen])
-        for k, weight in zip(working, found):
-            w[k] = weight
-    return w
+        return solve_ridge(columns, y, l2, [0.0] * len(columns))
+    w, residual, lams = [0.0] * len(columns), y, [l1] * len(columns)
+    patterns: list[list[int]] = []
+    for _ in range(max_iterations):
+        patterns.append([(weight > 0) - (weight < 0) for weight in w])
+        entering = worst_outside(columns, residual, w, l1)
+        if not entering or patterns[-1] in patterns[:-1]:  # only rounding can lead back
+            return w
+        working = entering + in_use(w)
+        for _ in range(min(len(working), len(y))):
+            residual = sweep(columns, residual, w, lams, working, l2)
+        residual = ridge_step(columns, y, w, lams, l2)
+    raise ConvergenceError(NOT_MET.format(max_iterations))
 
 
-def stacked_lasso(
-    columns: Matrix, y: Vector, l1: float, l2: float, max_iterations: int
-) -> list[float]:
-    """Return the elastic net's weights, as a lasso with a new row for each column."""
-    n = len(y)
-    columns, y = in_own_basis(columns, y)
-    X = transpose(with_diagonal(columns, math.sqrt(n) * math.sqrt(l2)))
-    targets, lam = y + [0.0] * len(columns), l1 * n / len(X)
-    return lasso(X, targets, lam, False, max_iterations=max_iterations).weights
+def worst_outside(columns: Matrix, r: Vector, w: Vector, l1: float) -> list[int]:
+    """Return the zero weights whose |g| most exceeds l1: enough to double the set."""
+    excess = [abs(total) / len(r) - l1 for total in matvec(columns, r)]
+    outside = [k for k, e in enumerate(excess) if e > 0 and not w[k]]
+    outside.sort(key=lambda k: -excess[k] / math.hypot(*columns[k]))
+    return outside[: max(ENTERING, len(in_use(w)))]
 
 
-def worst_outside(
-    working: list[int], columns: Matrix, r: Vector, l1: float
-) -> list[int]:
-    """Return the other columns whose |g| most exceeds l1: enough to double the set."""
-    g = [abs(dot(column, r)) / len(r) for column in columns]
-    outside = sorted(set(range(len(g))) - set(working), key=lambda k: (-g[k], k))
-    return [k for k in outside[: max(ENTERING, len(working))] if g[k] > l1]
+def ridge_step(
+    columns: Matrix, y: Vector, w: list[float], lams: Vector, l2: float
+) -> Vector:
+    """Take the lasso's Newton step with both penalties. Return the new residual."""
+    while active := in_use(w):
+        chosen = [columns[k] for k in active]
+        slopes = [math.copysign(lams[k], w[k]) for k in active]
+        best = solve_ridge(chosen, y, l2, slopes)
+        move(w, active, [new - w[k] for k, new in zip(active, best)], 1.0, lams)
+        if in_use(w) == active:
+            return add_scaled(y, -1.0, combination(best, chosen))
+    return y
 
 
-def in_own_basis(columns: Matrix, y: Vector) -> tuple[Matrix, list[float]]:
-    """Return the columns and y, in coordinates along the space that the columns span.
-
-    No weights can fit the rest of y, and its rounding would drown a tiny penalty.
-    """
-    Q, L = qr(columns)
-    return [row + [0.0] * (len(Q) - len(row)) for row in L], matvec(Q, y)
-
-
-def with_diagonal(vectors: Matrix, size: float) -> list[list[float]]:
-    """Lengthen vector i by row i of size * I."""
-    every = range(len(vectors))
-    return [[*vectors[i], *[size if j == i else 0.0 for j in every]] for i in every]
-
-
-def centred(data: ScaledData) -> tuple[Matrix, Vector]:
-    """Return the columns and y, centred, in the units that the penalty applies to."""
-    columns = [[v * size for v in c] for c, size in zip(data.columns, data.sizes)]
-    return columns, [v * data.spreads[-1] for v in data.y]
+def centred(data: ScaledData) -> Matrix:
+    """Return the centred columns, in the units that the penalty applies to."""
+    check_number(max(data.sizes), "each column's spread", 0, SQUARABLE)
+    return [[v * size for v in c] for c, size in zip(data.columns, data.sizes)]
 
 
 def in_original_units(data: ScaledData, w: Vector) -> LassoFit:
-    """Return the predictor whose weights on the `centred` columns are w."""
-    scaled = [u and u * size / data.spreads[-1] for u, size in zip(w, data.sizes)]
-    return data.fit(scaled, 0.0)
+    """Return the predictor that fits `data.y` with weights w on `centred(data)`."""
+    return data.fit([u * size for u, size in zip(w, data.sizes)], 0.0)
 
 
 def _check_penalties(

@@ -25,8 +25,9 @@ from minirl.supervised.linear_fit import (
 )
 
 ENTERING = 10  # the most zero weights in one sweep
+ONE_FIT = 50  # the widest table whose shortening pays for a single penalty
 NOT_MET = (
-    "the lasso's optimality conditions were not met in {} rounds. "
+    "the optimality conditions were not met in {} rounds. "
     "Raise max_iterations or, if the columns differ vastly in size, standardise."
 )
 MOST_ROUNDING = 10 * SLACK  # nothing larger is put down to rounding in the data
@@ -63,7 +64,7 @@ def lasso(
         LassoFit(weights=[1.8], intercept=1.5, lam=0.25)
     """
     X, y, names = check_data("lasso", X, y, lam=lam)
-    state = ActiveSet(scale_data(X, y, intercept, standardise, names))
+    state = ActiveSet(scale_data(X, y, intercept, standardise, names, ONE_FIT))
     return active_set_descent(state, check_number(lam, "lam", 0), max_iterations)
 
 
@@ -138,17 +139,17 @@ def violators(state: ActiveSet, lams: Vector, tol: float, moved: float) -> list[
 def newton_step(state: ActiveSet, lams: Vector) -> Signs:
     """Minimise over the weights in use, dropping any that reaches zero on the way."""
     w, active = state.w, state.active
-    drop_zeros(state)
-    for k in state.entering:
-        add_column(state, k, lams)
     while True:
+        drop_zeros(state)
+        for k in state.entering:
+            add_column(state, k, lams)
         signs = {k: w[k] > 0 for k in active}
         best, state.residual = solve_signs(state, signs, lams)
         if [new > 0 for new in best] == list(signs.values()):
             for k, new in zip(active, best):
                 w[k] = new
             return signs
-        move(state, active, [new - w[k] for k, new in zip(active, best)], 1.0, lams)
+        move(w, active, [new - w[k] for k, new in zip(active, best)], 1.0, lams)
 
 
 def solve_signs(state: ActiveSet, signs: Signs, lams: Vector) -> tuple[Vector, Vector]:
@@ -197,24 +198,24 @@ def exchange(
     away = [math.copysign(1.0, w[k]) * part for part in mix]  # shrinks w[k]
     slope = dot(away, [math.copysign(lams[j], w[j]) for j in involved])
     if slope > tol * max(lams[j] for j in involved):
-        move(state, involved, [-part for part in away], math.inf, lams)
+        move(w, involved, [-part for part in away], math.inf, lams)
     else:
-        move(state, involved, away, abs(w[k]), lams)
+        move(w, involved, away, abs(w[k]), lams)
+    drop_zeros(state)
     return True
 
 
 def move(
-    state: ActiveSet, indices: list[int], direction: Vector, step: float, lams: Vector
+    w: list[float], indices: list[int], direction: Vector, step: float, lams: Vector
 ) -> None:
     """Step along `direction`, but stop where a penalised weight reaches zero."""
-    w, blocker = state.w, None
+    blocker = None
     for k, change in zip(indices, direction):
         crosses = w[k] > 0 > change or w[k] < 0 < change
         if crosses and lams[k] > 0 and -w[k] / change <= step:
             step, blocker = -w[k] / change, k
     for k, change in zip(indices, direction):
         w[k] = 0.0 if k == blocker else w[k] + step * change
-    drop_zeros(state)
 
 
 def drop_zeros(state: ActiveSet) -> None:

@@ -13,20 +13,20 @@ from minirl.numerics.tolerances import TIE
 from minirl.supervised.coordinate_descent import MAX_ITERATIONS
 from minirl.supervised.lasso import ActiveSet, active_set_descent
 from minirl.supervised.linear_fit import (
+    SQUARABLE,
     CrossValidatedFit,
     LassoFit,
     ScaledData,
     check_data,
     error_columns,
+    is_tall,
     scale_data,
     squared_error,
 )
 from minirl.supervised.splits import k_folds, take
-from minirl.supervised.tables import Names
 
 PER_DECADE = 10  # default penalties in each factor of ten
 SPARE_DECADES = 8  # how much further the default grid goes, if the error keeps falling
-SQUARABLE = 1e140  # floats end near 1e308, and a sum of squares needs some room
 
 
 def lasso_path(
@@ -50,7 +50,7 @@ def lasso_path(
     """
     X, y, names = check_data("lasso_path", X, y, lams=lams)
     lams = check_penalties(lams)
-    state = start_path(X, y, intercept, standardise, names)
+    state = ActiveSet(scale_data(X, y, intercept, standardise, names))
     fits: dict[int, LassoFit] = {}
     for i in sorted(range(len(lams)), key=lambda i: -lams[i]):
         fits[i] = active_set_descent(state, lams[i], max_iterations)
@@ -62,19 +62,6 @@ def lasso_path(
 def check_penalties(lams: Vector) -> list[float]:
     listed = check_list(lams, "lams")
     return [check_number(lam, f"lams[{i}]", 0) for i, lam in enumerate(listed)]
-
-
-def start_path(
-    X: Matrix, y: Vector, intercept: bool, standardise: bool, names: Names = None
-) -> ActiveSet:
-    """Prepare for many penalties: swap tall data for few rows with the same errors."""
-    data = scale_data(X, y, intercept, standardise, names)
-    k, n = len(data.columns) + 1, len(y)
-    if k <= min(n / 2, 200):
-        short = shorten([*data.columns, data.y])
-        *columns, y = [[entry * math.sqrt(k / n) for entry in v] for v in short]
-        data = data._replace(columns=columns, y=y)
-    return ActiveSet(data)
 
 
 def lasso_cv(
@@ -106,31 +93,22 @@ def lasso_cv(
     """
     X, y, names = check_data("lasso_cv", X, y, rng=rng)
     _check_squares(y)
-    splits = k_folds(len(y), folds, rng)
-    whole = start_path(X, y, intercept, standardise, names)
-    if lams is None:
-        grid, planned = penalty_grid(whole.data, 4 if len(X) >= 2 * len(X[0]) else 2)
-    else:
-        grid = sorted(check_penalties(lams), reverse=True)
-        planned = len(grid)
     paths, held_out = [], []
-    for train, test in splits:
-        paths.append(start_path(*take(X, y, train), intercept, standardise))
-        held_out.append(shortened(error_columns(*take(X, y, test))))
+    for train, test in k_folds(len(y), folds, rng):
+        paths.append(ActiveSet(scale_data(*take(X, y, train), intercept, standardise)))
+        held_out.append(short_error_columns(*take(X, y, test)))
+    whole = scale_data(X, y, intercept, standardise)
+    lams, planned = penalty_grid(lams, whole, len(y))
     errors: list[float] = []
-    for lam in grid:
+    for lam in lams:
         fits = [active_set_descent(path, lam) for path in paths]
         errors.append(sum(map(squared_error, fits, held_out)) / len(y))
-        if progress:
-            progress(len(errors) / (max(planned, len(errors)) + 1))
-        if len(errors) >= planned and not still_falling(errors):
+        if far_enough(errors, planned, progress):
             break
-    error, tried = check_number(min(errors), "y's squared error"), grid[: len(errors)]
-    fit = active_set_descent(whole, tried[errors.index(error)])
-    if progress:
-        progress(1.0)
+    least, tried = check_number(min(errors), "y's squared error"), lams[: len(errors)]
+    fit = active_set_descent(ActiveSet(whole), tried[errors.index(least)])
     return CrossValidatedFit(
-        fit.weights, fit.intercept, fit.lam, error, tried, errors, names
+        fit.weights, fit.intercept, fit.lam, least, tried, errors, names
     )
 
 
@@ -152,25 +130,35 @@ def largest_penalty(data: ScaledData) -> tuple[float, float]:
     return top, max(g) * finest
 
 
-def penalty_grid(data: ScaledData, decades: int) -> tuple[list[float], int]:
+def penalty_grid(
+    lams: Vector | None, data: ScaledData, rows: int
+) -> tuple[list[float], int]:
     """Return falling penalties, and how many of them must be tried."""
+    if lams is not None:
+        lams = sorted(check_penalties(lams), reverse=True)
+        return lams, len(lams)
     top, fine = largest_penalty(data)
     if fine == 0:  # no column has anything to say about y
         return [1.0], 1
+    decades = 4 if rows >= 2 * len(data.columns) else 2
     planned = round(PER_DECADE * (decades + math.log10(top) - math.log10(fine))) + 1
     count = planned + PER_DECADE * SPARE_DECADES
     return [top * 10 ** (-i / PER_DECADE) for i in range(count)], planned
 
 
-def still_falling(errors: list[float]) -> bool:
-    """Say whether the last half decade has lowered the error by a thousandth."""
+def far_enough(errors: list[float], planned: int, progress: Progress | None) -> bool:
+    """Say whether the plan is done, and half a decade has gained under a thousandth."""
+    if progress:
+        progress(min(len(errors) / planned, 1.0))
     earlier, latest = errors[: -PER_DECADE // 2], errors[-PER_DECADE // 2 :]
-    return min(latest) < 0.999 * min(earlier, default=math.inf)
+    falling = min(latest) < 0.999 * min(earlier, default=math.inf)
+    return len(errors) >= planned and not falling
 
 
-def shortened(columns: Matrix) -> Matrix:
-    """Return columns with the same dot products, and fewer rows if that saves time."""
-    return shorten(columns) if len(columns) <= min(50, len(columns[0]) / 2) else columns
+def short_error_columns(X: Matrix, y: Vector) -> Matrix:
+    """Return `error_columns`, with fewer rows if that saves time over many fits."""
+    columns = error_columns(X, y)
+    return shorten(columns) if is_tall(columns, 50) else columns
 
 
 def lasso_within_norm(
@@ -192,13 +180,13 @@ def lasso_within_norm(
     """
     X, y, names = check_data("lasso_within_norm", X, y)
     max_norm = check_number(max_norm, "max_norm", 0)
-    path = start_path(X, y, intercept, standardise, names)
-    units = path.data.spreads if standardise else [1.0] * len(X[0])
+    data = scale_data(X, y, intercept, standardise, names)
+    units = data.spreads if standardise else [1.0] * len(X[0])
 
     def overspent(fit: LassoFit) -> bool:
         return math.fsum(map(mul, map(abs, fit.weights), units)) > max_norm
 
-    return boundary(path, overspent)[1]
+    return boundary(data, overspent)[1]
 
 
 def lasso_within_error(
@@ -220,28 +208,25 @@ def lasso_within_error(
     X, y, names = check_data("lasso_within_error", X, y)
     _check_squares(y)
     max_error = check_number(max_error, "max_error", 0)
-    path = start_path(X, y, intercept, standardise, names)
+    data = scale_data(X, y, intercept, standardise, names)
     columns = error_columns(X, y)
-
-    def error(fit: LassoFit) -> float:
-        return squared_error(fit, columns) / len(y)
-
-    fit = boundary(path, lambda fit: error(fit) <= max_error)[0]
-    if error(fit) > max_error * (1 + TIE) + 1e-24 * dot(y, y) / len(y):  # not rounding
+    fit = boundary(data, lambda f: squared_error(f, columns) / len(y) <= max_error)[0]
+    error = squared_error(fit, columns) / len(y)
+    if error > max_error * (1 + TIE) + 1e-24 * dot(y, y) / len(y):  # not rounding
         raise ValueError(
-            f"max_error is {max_error:g}, but no weights do better than {error(fit):g}"
+            f"max_error is {max_error:g}, but no weights do better than {error:g}"
         )
     return fit
 
 
 def boundary(
-    path: ActiveSet, is_below: Callable[[LassoFit], bool]
+    data: ScaledData, is_below: Callable[[LassoFit], bool]
 ) -> tuple[LassoFit, LassoFit]:
     """Return the fits on either side of the penalty below which `is_below` holds.
 
     If it always holds, or never does, both are the fit at that end of the path.
     """
-    top, fine = largest_penalty(path.data)
+    path, (top, fine) = ActiveSet(data), largest_penalty(data)
     above = below = active_set_descent(path, top)
     while not is_below(below):
         if below.lam <= 1e-20 * fine:  # as good as no penalty at all

@@ -3,20 +3,27 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import compress
 from typing import Any, NamedTuple
 
 from minirl.numerics.checks import check_list, check_vector
+from minirl.numerics.factorisation import shorten
 from minirl.numerics.linear import Matrix, Vector, combination, dot
 from minirl.numerics.order import check_order
 from minirl.numerics.records import short_repr
 from minirl.supervised.tables import Names, check_names, check_table, for_rows
 
 PRECISION = 4e-16  # how far, for its size, rounding may have moved a stored number
+SQUARABLE = 1e140  # floats end near 1e308, and a sum of squares needs some room
 
 
 def selected(self: "Fit") -> list[int]:
     """The columns whose weights are not zero."""
-    return [k for k, weight in enumerate(self.weights) if weight != 0]
+    return in_use(self.weights)
+
+
+def in_use(w: Vector) -> list[int]:
+    return list(compress(range(len(w)), w))
 
 
 def norm(self: "Fit") -> float:
@@ -155,30 +162,48 @@ def _check_finite(fit: LassoFit) -> LassoFit:
 
 
 def scale_data(
-    X: Matrix, y: Vector, intercept: bool, standardise: bool, names: Names = None
+    X: Matrix,
+    y: Vector,
+    intercept: bool,
+    standardise: bool,
+    names: Names = None,
+    widest: int = 500,
 ) -> ScaledData:
     """Centre the columns and y, if `intercept`, and give each a mean square of 1.
 
     Unless `standardise`, each column's spread goes into a penalty of its own, so the
-    problem is the same and rounding treats all the columns alike.
+    problem is the same and rounding treats all the columns alike. A tall table of up
+    to `widest` columns is swapped for a short one, on which any w has the same error.
     """
     values, means, spreads = zip(*[scale(v, intercept) for v in [*zip(*X), y]])
+    *columns, y = fewer_rows(values) if is_tall(values, widest) else values
     sizes = [1.0 if standardise else spread or 1.0 for spread in spreads[:-1]]
-    return ScaledData(list(values[:-1]), values[-1], means, spreads, sizes, names)
+    return ScaledData(columns, y, means, spreads, sizes, names)
 
 
-def scale(column: Vector, centre: bool) -> tuple[list[float], float, float]:
-    """Return (values, mean, spread). A constant has a spread and values of 0."""
-    # Dividing by a power of two is exact, and keeps the sums below from overflowing.
-    unit = math.ldexp(0.5, math.frexp(max(map(abs, column)))[1])
-    values, mean = [entry / unit for entry in column], 0.0
-    for _ in range(2 if centre else 0):  # the second pass removes the first's rounding
-        shift = math.fsum(values) / len(values)
-        values, mean = [entry - shift for entry in values], mean + shift
-    spread = root_mean_square(values)
-    if spread <= PRECISION * abs(mean) or spread * unit == 0:
-        return [0.0] * len(values), mean * unit, 0.0
-    return [entry / spread for entry in values], mean * unit, spread * unit
+def is_tall(columns: Matrix, widest: int) -> bool:
+    """Say whether `fewer_rows` is likely to save more time than it takes."""
+    return len(columns) <= widest and len(columns[0]) >= max(2 * len(columns), 50)
+
+
+def fewer_rows(columns: Matrix) -> Matrix:
+    """Return short columns with the same mean products."""
+    short = shorten(columns)
+    share = math.sqrt(len(short[0]) / len(columns[0]))
+    return [[entry * share for entry in v] or [0.0] for v in short]
+
+
+def scale(column: Vector, centre: bool, unit: int = 1) -> tuple[Vector, float, float]:
+    """Return the (values, mean, spread) of unit * column. A constant's spread is 0."""
+    mean = sum(column) / len(column) if centre else 0.0
+    values = [entry - mean for entry in column]
+    error = sum(values) / len(values) if centre else 0.0  # the first mean's rounding
+    spread = math.dist(values, (error,) * len(values)) / math.sqrt(len(values))
+    if not math.isfinite(spread):  # the sums overflowed
+        return scale([entry / 2**64 for entry in column], centre, 2**64)
+    if spread <= PRECISION * abs(mean):
+        return [0.0] * len(values), (mean + error) * unit, 0.0
+    return [(v - error) / spread for v in values], (mean + error) * unit, spread * unit
 
 
 def root_mean_square(v: Vector) -> float:

@@ -6,11 +6,11 @@ NET, BOOST = "supervised.elastic_net:", "supervised.gradient_boosting:"
 # Each mistake: the contract that must catch it, a function, right code and wrong code.
 MISTAKES = {
     "errors summed": ("ridge", NET + "solve_ridge", "math.sqrt(len(y)) * ", ""),
-    "the new rows dilute the errors": (
+    "a Newton step that forgets l1": (
         "elastic_net",
-        NET + "stacked_lasso",
-        "l1 * n / len(X)",
-        "l1",
+        NET + "ridge_step",
+        "math.copysign(lams[k], w[k])",
+        "0.0",
     ),
     "residuals not centred": (
         "least_squares_split",

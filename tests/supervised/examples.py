@@ -107,8 +107,8 @@ KINDS = [
 ]
 
 
-def awkward_problem(kind, rng):
-    n, k = rng.choice([1, 2, 3, 5, 10, 30]), rng.choice([1, 2, 4, 8, 25])
+def awkward_problem(kind, rng, heights=(1, 2, 3, 5, 10, 30)):
+    n, k = rng.choice(heights), rng.choice([1, 2, 4, 8, 25])
     inputs, columns = [rng.random() for _ in range(n)], []
     for _ in range(k):
         columns.append(awkward_column(kind, columns, inputs, rng))

@@ -1,12 +1,14 @@
 import math
 from fractions import Fraction
 from functools import partial
+from importlib import import_module
 from random import Random
 
 import pytest
 
 from minirl import elastic_net, lasso, mean_squared_errors, ridge, sparse_regression
 from minirl.data import diabetes
+from minirl.numerics.factorisation import cholesky_qr
 from minirl.numerics.linear import dot, transpose
 from tests.supervised.examples import (
     KINDS,
@@ -45,8 +47,10 @@ def test_ridge_equals_the_answer_in_fractions(kind):
 @pytest.mark.parametrize("kind", KINDS)
 def test_the_optimality_conditions_hold(kind):
     rng = Random(0)
-    for _ in range(40):
-        X, y = awkward_problem(kind, rng)
+    for i in range(50):
+        X, y = (
+            awkward_problem(kind, rng) if i < 40 else awkward_problem(kind, rng, [60])
+        )
         lam, ratio = rng.choice([1e-9, 1e-3, 0.1, 3]), rng.choice([0, 0.01, 0.5, 0.99])
         fit = elastic_net(X, y, lam, l1_ratio=ratio)
         residual = [target - f for target, f in zip(y, fit.predict(X))]
@@ -78,6 +82,20 @@ def test_twins_share_under_a_tiny_penalty(fit, lam):
     )
 
 
+def test_many_weights_in_use_need_only_small_factorisations(monkeypatch):
+    module, sizes = import_module("minirl.supervised.elastic_net"), []
+
+    def counted(rows, tol):
+        sizes.append(len(rows))
+        return cholesky_qr(rows, tol)
+
+    monkeypatch.setattr(module, "cholesky_qr", counted)
+    X, y = sparse_regression([3, -2, 1] + [0] * 997, 20, Random(0))
+    assert len(elastic_net(X, y, 0.5, l1_ratio=0.02).selected) > 300
+    assert max(sizes) <= 20
+    assert len(sizes) < 60
+
+
 def test_a_ratio_of_one_is_the_lasso():
     X, y = sparse_regression([2, 0, 1, 0], 20, Random(0))
     assert elastic_net(X, y, 0.3, l1_ratio=1).weights == lasso(X, y, 0.3).weights
@@ -102,6 +120,7 @@ def test_standardising_names_and_many_rows(fit):
         (partial(ridge, LINE[1], LINE[0], 1), "wrong order"),
         (partial(elastic_net, *LINE, 1, l1_ratio=2), "l1_ratio"),
         (partial(elastic_net, *LINE, 1, 0.5), "l1_ratio="),
+        (partial(elastic_net, [[0], [1e200]], [1, 2], 1), "spread"),
         (partial(elastic_net, [[1], [math.nan]], [1, 2], 1), r"X\[1\]"),
     ],
 )

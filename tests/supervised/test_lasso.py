@@ -3,6 +3,7 @@ import itertools
 import math
 import tracemalloc
 from fractions import Fraction
+from importlib import import_module
 from random import Random
 
 import pytest
@@ -18,7 +19,7 @@ from minirl import (
     sweep,
 )
 from minirl.data import diabetes
-from minirl.numerics.linear import dot, transpose
+from minirl.numerics.linear import add_scaled, dot, transpose
 from minirl.numerics.sampling import normal
 from tests.supervised.examples import (
     KINDS,
@@ -36,8 +37,10 @@ LINE, ODD = [[1], [2], [3], [4]], [3, 5, 7, 9]
 @pytest.mark.parametrize("kind", KINDS)
 def test_awkward_data_meets_the_optimality_conditions(kind):
     rng = Random(kind)
-    for _ in range(80):
-        X, y = awkward_problem(kind, rng)
+    for i in range(100):
+        X, y = (
+            awkward_problem(kind, rng) if i < 80 else awkward_problem(kind, rng, [60])
+        )
         lams = rng.sample(
             [0, 1e-30, 1e-12, 1e-7, 1e-4, 0.01, 0.1, 1], rng.choice([1, 4])
         )
@@ -48,9 +51,10 @@ def test_awkward_data_meets_the_optimality_conditions(kind):
 
 @pytest.mark.parametrize("gap", [1e-2, 1e-4, 1e-6, 1e-8, 1e-10])
 @pytest.mark.parametrize("relative_lam", [0, 0.01, 1, 100])
-def test_nearly_equal_columns_get_the_true_minimiser_in_any_order(gap, relative_lam):
+@pytest.mark.parametrize("n", [8, 50])
+def test_nearly_equal_columns_get_the_true_minimiser_in_any_order(n, gap, relative_lam):
     rng, lam = Random(0), gap * relative_lam
-    rows, y = sparse_regression([1, 1, 1], 8, rng)
+    rows, y = sparse_regression([1, 1, 1], n, rng)
     X = [[a, a + gap * b, c] for a, b, c in rows]
     weights, least = exact_lasso(X, y, lam)
     for order in itertools.permutations(range(3)):
@@ -84,9 +88,10 @@ def test_columns_at_the_edge_of_rounding_still_give_a_perfect_fit():
 
 
 @pytest.mark.parametrize("lam", [0, 1e-18])
-def test_a_polynomial_of_degree_twelve_gets_its_least_squares(lam):
-    X = [[(i / 29) ** power for power in range(1, 13)] for i in range(30)]
-    y = [math.sin(i / 5) + 0.1 * (-1) ** i for i in range(30)]
+@pytest.mark.parametrize("n", [30, 60])
+def test_a_polynomial_of_degree_twelve_gets_its_least_squares(n, lam):
+    X = [[(i / (n - 1)) ** power for power in range(1, 13)] for i in range(n)]
+    y = [math.sin(i / 5) + 0.1 * (-1) ** i for i in range(n)]
     rows = [[1, *map(Fraction, x)] for x in X]
     products = [[dot(u, v) for v in zip(*rows)] for u in zip(*rows)]
     exact = solve_exactly(products, [dot(u, map(Fraction, y)) for u in zip(*rows)])
@@ -148,6 +153,36 @@ def test_extreme_sizes_neither_overflow_nor_vanish(size):
     assert (fit.weights[0] * size, fit.intercept) == pytest.approx((1.8, 1.5))
     fit = lasso(LINE, [target * size for target in ODD], 0.25 * size)
     assert (fit.weights[0] / size, fit.intercept / size) == pytest.approx((1.8, 1.5))
+
+
+def test_values_whose_sum_overflows():
+    fit = lasso([[x * 4e307] for (x,) in LINE], ODD, 0.25 * 4e307)
+    assert (fit.weights[0] * 4e307, fit.intercept) == pytest.approx((1.8, 1.5))
+
+
+def test_dependence_that_no_single_angle_shows():
+    """Each column is far from those before it, yet the condition number is 2^30."""
+    rows, _ = sparse_regression([0] * 31, 200, Random(0))
+    X = [[x[0], *[b - 2 * a for a, b in itertools.pairwise(x)]] for x in rows]
+    fit = lasso(X, [x[-1] for x in rows], 0, intercept=False)
+    assert fit.weights == pytest.approx([2**k for k in range(30, -1, -1)], rel=1e-5)
+
+
+def test_categories_are_shortened_at_the_cost_of_their_own_columns(monkeypatch):
+    """Each category's indicators add up to 1, so its last is a mix of its others."""
+    rng, module, passes = Random(0), import_module("minirl.numerics.factorisation"), []
+    drawn = [[rng.randrange(4) for _ in range(20)] for _ in range(400)]
+    X = [[float(c == level) for c in row for level in range(4)] for row in drawn]
+    y = [sum(row[:5]) + normal(rng) for row in drawn]
+
+    def counted(u, scale, v):
+        passes.append(len(v) == len(y))
+        return add_scaled(u, scale, v)
+
+    monkeypatch.setattr(module, "add_scaled", counted)
+    for fit in lasso_path(X, y, [0.1, 1e-4]):
+        assert_optimal(X, y, fit)
+    assert 20 * 3 <= sum(passes) < 20 * 61  # 61 a category would be one full projection
 
 
 def test_plain_sweeps_reach_the_same_weights():
