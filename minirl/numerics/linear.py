@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Callable, Sequence
-from operator import mul
+from itertools import starmap
+from operator import mul, sub
 
 Vector = Sequence[float]  # a list of numbers
 Matrix = Sequence[Sequence[float]]  # a list of rows of equal length
@@ -28,7 +29,7 @@ def combination(amounts: Vector, vectors: Matrix) -> list[float]:
 
 def max_distance(u: Vector, v: Vector) -> float:
     """Return the largest of |u[i] - v[i]|."""
-    return max(abs(a - b) for a, b in zip(u, v, strict=True))
+    return max(map(math.fabs, starmap(sub, zip(u, v, strict=True))))
 
 
 def argmax(values: Vector) -> int:

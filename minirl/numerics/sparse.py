@@ -6,17 +6,8 @@ which includes the discount. So every row sums to 1.
 
 import heapq
 import math
-from collections.abc import Callable
 
-from minirl.numerics.errors import ConvergenceError
-from minirl.numerics.linear import Vector, add_scaled, dot
-from minirl.numerics.tolerances import ROUNDING
-
-END = -1  # an extra state, last in x, whose value is 0
-ENTRIES_PER_STATE = 10  # elimination stops when the rows left hold more than this
-SPARE_ENTRIES = 5_000
-DIRECTIONS = 40
-RESTARTS = 200
+from minirl.numerics.multigrid import END, solve_iteratively
 
 Rows = list[dict[int, float]]
 
@@ -24,12 +15,11 @@ Rows = list[dict[int, float]]
 def solve_chain(P: Rows, R: list[float]) -> list[float]:
     """Solve the equations to rounding error, overwriting P and R.
 
-    Chains and grids are solved by elimination alone. On a random graph that
-    would fill the matrix in, so the states that are left are solved iteratively.
+    Chains, and grids of up to 10,000 states, are solved by elimination alone. Elsewhere
+    that would fill the matrix in, so the states that are left are solved iteratively.
     """
-    x, order = [0.0] * (len(R) + 1), eliminate(P, R)
-    if len(order) < len(R):
-        x = solve_iteratively(P, R, sorted(set(range(len(R))) - set(order)))
+    order = eliminate(P, R)
+    x = [0.0] * (len(R) + 1) if len(order) == len(R) else solve_rest(P, R, order)
     for s in reversed(order):
         x[s] = R[s] + sum(p * x[t] for t, p in P[s].items())
     return x[:END]
@@ -56,7 +46,7 @@ def eliminate(P: Rows, R: list[float]) -> list[int]:
         for t in row:
             sources[t].add(s)
     queue, order = [(0, s) for s in range(len(R))], []
-    room = ENTRIES_PER_STATE * len(R) + SPARE_ENTRIES
+    room = min(10 * len(R) + 5_000, 4 * len(R) + 70_000)  # for the rows that are left
     while queue and len(queue) * math.sqrt(queue[0][0]) <= room:
         expected, s = heapq.heappop(queue)
         if (fill := len(P[s]) * len(sources[s])) > expected:
@@ -75,56 +65,12 @@ def eliminate(P: Rows, R: list[float]) -> list[int]:
     return order
 
 
-def solve_iteratively(P: Rows, R: list[float], states: list[int]) -> list[float]:
-    """Solve the equations of these states by restarted GCR, leaving the others at 0."""
-    place = {s: i for i, s in enumerate([*states, END])}
+def solve_rest(P: Rows, R: list[float], eliminated: list[int]) -> list[float]:
+    """Solve the other states' equations by iteration, leaving these at 0."""
+    states = sorted(set(range(len(R))) - set(eliminated))
+    place = {s: i for i, s in enumerate(states)} | {END: END}
     for s in states:
         remove_self_loop(P, R, s)
-    rows = [([place[t] for t in P[s]], list(P[s].values())) for s in states]
-
-    def multiply(x: Vector) -> list[float]:
-        # Differences of values keep their digits when gamma is close to 1.
-        x = [*x, 0.0]
-        return [dot(p, [own - x[t] for t in ts]) for own, (ts, p) in zip(x, rows)]
-
-    def gauss_seidel(residual: Vector) -> list[float]:
-        x = [*residual, 0.0]
-        for i in [*range(len(rows)), *reversed(range(len(rows)))]:
-            targets, p = rows[i]
-            x[i] = residual[i] + dot(p, [x[t] for t in targets])
-        return x[:END]
-
-    x, b = [0.0] * len(states), [R[s] for s in states]
-    for _ in range(RESTARTS):
-        residual = add_scaled(b, -1.0, multiply(x))
-        if size := max(map(abs, residual)):
-            step = gcr(multiply, gauss_seidel, [r / size for r in residual])
-            x = add_scaled(x, size, step)
-        if size <= ROUNDING * max(map(abs, x)):
-            return [x[place[s]] if s in place else 0.0 for s in range(len(R) + 1)]
-    raise ConvergenceError("the policy's linear system did not converge: lower gamma")
-
-
-def gcr(
-    multiply: Callable[[Vector], list[float]],
-    precondition: Callable[[Vector], list[float]],
-    residual: list[float],
-) -> list[float]:
-    """Shrink a residual by the generalised conjugate residual method."""
-    x, goal = [0.0] * len(residual), 1e-5 * math.hypot(*residual)
-    tried: list[tuple[list[float], list[float], float]] = []
-    while len(tried) < DIRECTIONS and math.hypot(*residual) > goal:
-        direction = precondition(residual)
-        image = multiply(direction)
-        for old_direction, old_image, old_square in tried:
-            overlap = dot(image, old_image) / old_square
-            direction = add_scaled(direction, -overlap, old_direction)
-            image = add_scaled(image, -overlap, old_image)
-        square = dot(image, image)
-        if square == 0:
-            break
-        step = dot(residual, image) / square
-        x = add_scaled(x, step, direction)
-        residual = add_scaled(residual, -step, image)
-        tried.append((direction, image, square))
-    return x
+    rows = [[(place[t], p) for t, p in P[s].items()] for s in states]
+    x = solve_iteratively(rows, [R[s] for s in states])
+    return [x[place[s]] if s in place else 0.0 for s in range(len(R) + 1)]

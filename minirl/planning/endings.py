@@ -7,7 +7,7 @@ that some policy never leaves, and one that pays nothing is as good as an ending
 from collections import defaultdict
 from collections.abc import Sequence
 
-from minirl.numerics.sparse import END
+from minirl.numerics.multigrid import END
 from minirl.planning.mdp import Outcome
 
 Outcomes = Sequence[Sequence[Sequence[Outcome]]]

@@ -2,9 +2,10 @@
 
 from minirl.numerics.checks import check_integer, check_list, check_vector
 from minirl.numerics.linear import Matrix, Vector, dot, max_distance
+from minirl.numerics.multigrid import END
 from minirl.numerics.order import check_order
 from minirl.numerics.records import Progress
-from minirl.numerics.sparse import END, solve_chain
+from minirl.numerics.sparse import solve_chain
 from minirl.planning.endings import proper_actions, zero_reward_actions
 from minirl.planning.mdp import MDP, Outcome, expected_step
 from minirl.planning.simulator import Policy, action_probabilities
@@ -18,7 +19,7 @@ from minirl.planning.stopping import (
 
 
 def lookahead(mdp: MDP, values: Vector, s: int) -> list[float]:
-    """Return, for each action in state s, the mean of r + gamma values[s2].
+    """Return, for each action a, R(s, a) + gamma sum P(s2 | s, a) values[s2].
 
     This is the inner loop of planning, so it doesn't scan `values` for NaN;
     `q_from_values` does.
@@ -30,11 +31,10 @@ def lookahead(mdp: MDP, values: Vector, s: int) -> list[float]:
     """
     if not 0 <= s < len(values) == mdp.n_states:
         raise ValueError(f"state {s} and {len(values)} values don't fit {mdp}")
-    gamma, q = mdp.gamma, []
-    for outcomes in mdp.outcomes[s]:
-        total = 0.0
-        for p, s2, r, done in outcomes:
-            total += p * (r if done else r + gamma * values[s2])
+    q = []
+    for total, ahead in mdp.steps[s]:
+        for s2, weight in ahead:
+            total += weight * values[s2]
         q.append(total)
     return q
 

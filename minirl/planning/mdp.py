@@ -42,6 +42,9 @@ class MDP:
         states: `states[s]` is state s in your own terms, and `state_names[s]` is that
             as text. `number` goes the other way.
         actions: Likewise `actions[s][a]`, and `action_names[s][a]`.
+        gamma: May be changed. To change `outcomes`, build a new MDP.
+        steps: `steps[s][a]` holds the mean reward R(s, a), and a list that pairs each
+            next state s2 with gamma P(s2 | s, a). Endings are not in that list.
 
     Examples:
         >>> stay, leave = [(1.0, 0, 1.0, False)], [(1.0, 0, 5.0, True)]
@@ -68,19 +71,26 @@ class MDP:
             check_list(actions, f"the list of actions of state {name}")
             for name, actions in zip(self.state_names, states)
         ]
-        self.actions = check_action_names(action_names, [len(s) for s in states])
-        self.action_names = [list(map(str, own)) for own in self.actions]
+        self.actions = check_action_names(action_names, list(map(len, states)))
         self.outcomes = [
-            [
-                check_outcomes(listed, n, f"state {state}, action {action}")
-                for action, listed in zip(names, actions)
-            ]
-            for state, names, actions in zip(
-                self.state_names, self.action_names, states
-            )
+            [check_outcomes(listed, n, s, a) for a, listed in zip(names, actions)]
+            for s, names, actions in zip(self.state_names, self.actions, states)
         ]
         mark_endings(self.outcomes)
-        self.gamma = check_number(gamma, "gamma", 0, 1)
+        self.gamma = gamma
+
+    @property
+    def gamma(self) -> float:
+        return self._gamma
+
+    @gamma.setter
+    def gamma(self, gamma: float) -> None:
+        self._gamma = gamma = check_number(gamma, "gamma", 0, 1)
+        self.steps = [[expected_step(o, gamma) for o in row] for row in self.outcomes]
+
+    @cached_property
+    def action_names(self) -> list[list[str]]:
+        return [list(map(str, own)) for own in self.actions]
 
     @classmethod
     def from_function(

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from math import isfinite
+from operator import index
 from typing import Any
 
 from minirl.numerics.checks import (
@@ -13,42 +14,42 @@ from minirl.numerics.checks import (
 from minirl.numerics.linear import Vector
 
 Outcome = tuple[float, int, float, bool]  # probability, next state, reward, done
+FLAGS = {False: False, True: True}  # 0, 1 and NumPy's booleans are keys too
 
 
-def check_outcomes(listed: Any, n_states: int, place: str) -> list[Outcome]:
+def check_outcomes(listed: Any, n_states: int, s: str, a: Any) -> list[Outcome]:
     """Return one action's outcomes in plain types, with a sum of 1 and no zeros."""
-    if total := _plain_total(listed, n_states):
-        if abs(total - 1) < 1e-15:
-            return list(listed)  # sharing the tuples halves the memory of a large model
-        scaled = check_distribution([outcome[0] for outcome in listed], place)
-        return [(p, s2, r, done) for p, (_, s2, r, done) in zip(scaled, listed)]
-    chances, results = [], []
-    for outcome in check_list(listed, f"{place}: the list of outcomes"):
-        p, s2, r, done = check_list(outcome, f"{place}: (p, s2, r, done)", 4)
-        if done not in (False, True):
-            raise ValueError(f"{place}: done must be True or False, not {done!r}")
-        s2 = check_integer(s2, f"{place}: the next state", 0, n_states - 1)
-        chances.append(check_number(p, f"{place}: to sum to 1, each probability"))
-        results.append((s2, check_number(r, f"{place}: the reward"), bool(done)))
-    chances = check_distribution(chances, place)
-    return [(p, *result) for p, result in zip(chances, results) if p > 0]
+    outcomes, total = [], 0.0
+    try:  # a quick look first: naming every place would cost more than solving
+        for outcome in listed if type(listed) is list else ():
+            p, s2, r, done = outcome = tuple(outcome)
+            if not (p > 0.0 and 0 <= s2 < n_states and isfinite(r)):
+                break
+            floats = type(p) is type(r) is float
+            if not (floats and type(s2) is int and type(done) is bool):
+                outcome = (p := float(p)), index(s2), float(r), FLAGS[done]
+            outcomes.append(outcome)
+            total += p
+        else:
+            if abs(total - 1) < 1e-15:
+                return outcomes
+    except (TypeError, ValueError, KeyError, OverflowError):
+        pass
+    place = f"state {s}, action {a}"
+    if not outcomes or len(outcomes) < len(listed):
+        listed = check_list(listed, f"{place}: the list of outcomes")
+        outcomes = [_check_outcome(outcome, n_states, place) for outcome in listed]
+    chances = check_distribution([outcome[0] for outcome in outcomes], place)
+    return [(p, s2, r, done) for p, (_, s2, r, done) in zip(chances, outcomes) if p]
 
 
-def _plain_total(listed: Any, n_states: int) -> float:
-    """Return the sum of the probabilities, or 0 if an outcome needs a closer look."""
-    if type(listed) is not list:
-        return 0.0
-    total = 0.0
-    for outcome in listed:
-        if type(outcome) is not tuple or len(outcome) != 4:
-            return 0.0
-        p, s2, r, done = outcome
-        if not (type(p) is type(r) is float and type(s2) is int and type(done) is bool):
-            return 0.0
-        if not (p > 0 and 0 <= s2 < n_states and isfinite(r)):
-            return 0.0
-        total += p
-    return total
+def _check_outcome(outcome: Any, n_states: int, place: str) -> Outcome:
+    p, s2, r, done = check_list(outcome, f"{place}: (p, s2, r, done)", 4)
+    if done not in (False, True):
+        raise ValueError(f"{place}: done must be True or False, not {done!r}")
+    s2 = check_integer(s2, f"{place}: the next state", 0, n_states - 1)
+    p = check_number(p, f"{place}: to sum to 1, each probability")
+    return p, s2, check_number(r, f"{place}: the reward"), bool(done)
 
 
 def mark_endings(outcomes: list[list[list[Outcome]]]) -> None:
@@ -56,9 +57,10 @@ def mark_endings(outcomes: list[list[list[Outcome]]]) -> None:
     absorbing = {
         s
         for s, actions in enumerate(outcomes)
-        if all(s2 == s and r == 0 for listed in actions for _, s2, r, _ in listed)
+        if actions[0][0][1] == s  # which rules most states out at once
+        and all(s2 == s and r == 0 for listed in actions for _, s2, r, _ in listed)
     }
-    for actions in outcomes:
+    for actions in outcomes if absorbing else ():
         for listed in actions:
             for i, (p, s2, r, done) in enumerate(listed):
                 if s2 in absorbing and not done:

@@ -78,7 +78,7 @@ def policy_iteration(
 ) -> Solution:
     """Solve an MDP exactly, by improving a policy until nothing improves it.
 
-    It starts from `policy`, or else from what four sweeps of value iteration suggest.
+    It starts from `policy`, or else from what a few sweeps of value iteration suggest.
     When gamma is 1, the start is first made proper, so that its episodes end.
 
     Raises:
@@ -108,10 +108,12 @@ def policy_iteration(
 
 
 def first_policy(mdp: MDP) -> list[int]:
-    """Return the greedy policy after four sweeps of value iteration, two each way."""
-    values, states = [lower_bound(mdp)] * mdp.n_states, range(mdp.n_states)
-    for s in 2 * [*reversed(states), *states]:
-        values[s] = max(lookahead(mdp, values, s))
+    """Sweep both ways until that moves no further state, and act greedily."""
+    low, states, moved = lower_bound(mdp), range(mdp.n_states), -1
+    values = [low] * mdp.n_states
+    while moved < (moved := sum(abs(v - low) > ROUNDING * -low for v in values)):
+        for s in [*reversed(states), *states]:
+            values[s] = max(lookahead(mdp, values, s))
     return improve_policy(mdp, [0] * mdp.n_states, check_no_overflow(values))
 
 

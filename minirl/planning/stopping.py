@@ -1,12 +1,12 @@
 """What the methods that sweep have in common: a start, a tolerance and a budget."""
 
 import math
+from operator import itemgetter
 
 from minirl.numerics.checks import check_integer, check_positive
 from minirl.numerics.errors import ConvergenceError
 from minirl.numerics.linear import Vector
 from minirl.numerics.records import Progress
-from minirl.planning.endings import mean_reward
 from minirl.planning.mdp import MDP
 
 MOST_SWEEPS = 100_000
@@ -16,7 +16,7 @@ EXACT = "use policy_iteration or evaluate_policy, which are exact"
 
 def default_tolerance(mdp: MDP) -> float:
     """Return 1e-8, times the size of the largest mean reward if that is below 1."""
-    return 1e-8 * min(1.0, max(abs(mean_reward(o)) for s in mdp.outcomes for o in s))
+    return 1e-8 * min(1.0, max(abs(r) for steps in mdp.steps for r, _ in steps))
 
 
 def lower_bound(mdp: MDP) -> float:
@@ -25,7 +25,7 @@ def lower_bound(mdp: MDP) -> float:
     From below, the best action is the one whose successor was just updated, so good
     news crosses the whole model in one sweep.
     """
-    worst = min(max(map(mean_reward, actions)) for actions in mdp.outcomes)
+    worst = min(max(map(itemgetter(0), steps)) for steps in mdp.steps)
     return min(0.0, worst) / (1 - mdp.gamma) if mdp.gamma < 1 else 0.0
 
 

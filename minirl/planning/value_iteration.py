@@ -133,7 +133,7 @@ def modified_policy_iteration(
         for s in order:  # improve
             q = lookahead(mdp, values, s)
             values[s] = max(q)
-            chosen.append((s, mdp.outcomes[s][q.index(values[s])]))
+            chosen.append((s, *mdp.steps[s][q.index(values[s])]))
         changes.append(max_distance(values, before))
         if gamma == 1 and has_stalled(changes, tol):
             return finish_undiscounted(mdp, values, len(changes))
@@ -141,10 +141,9 @@ def modified_policy_iteration(
             return greedy_solution(mdp, check_no_overflow(values), len(changes))
         for _ in range(sweeps):  # evaluate
             chosen.reverse()
-            for s, outcomes in chosen:
-                total = 0.0
-                for p, s2, r, done in outcomes:
-                    total += p * (r if done else r + gamma * values[s2])
+            for s, total, ahead in chosen:
+                for s2, weight in ahead:
+                    total += weight * values[s2]
                 values[s] = total
         watch(changes, gamma, tol, max_iterations, progress)
         order.reverse()

@@ -291,3 +291,12 @@ def test_a_bad_tol_is_named(tol):
 def test_policy_iteration_starts_well_however_far_off_the_goal(gamma):
     grid = grid_world(["." * 40] * 39 + ["." * 39 + "G"], gamma)
     assert policy_iteration(grid).iterations == 1
+
+
+@pytest.mark.parametrize("slip", [0, 0.2])
+def test_policy_iteration_needs_few_rounds_in_a_winding_corridor(slip):
+    bends = ["." * 20, "#" * 19 + ".", "." * 20, "." + "#" * 19] * 6
+    maze = grid_world([*bends, "G" * 20], 0.99, slip=slip)
+    best = policy_iteration(maze)
+    assert best.iterations <= 5
+    assert best.values == pytest.approx(value_iteration(maze).values, abs=1e-7)
