@@ -125,7 +125,7 @@ def q_learning(
 def _check_choice(values: Vector, epsilon: float, rng: Rng) -> Vector:
     try:  # learners come here at every step, so look quickly first
         listed = type(values) is list and values and isfinite(sum(values))
-        if listed and 0 <= epsilon <= 1 and hasattr(rng, "random"):
+        if listed and 0.0 <= epsilon <= 1.0 and hasattr(rng, "random"):
             return values
     except TypeError:
         pass

@@ -51,7 +51,7 @@ class PolynomialDecay:
         check_number(self.power, "power", 0)
 
     def __call__(self, used: float) -> float:
-        return self.start * math.pow(1 - used, self.power) if used < 1 else 0.0
+        return self.start * math.pow(1.0 - used, self.power) if used < 1.0 else 0.0
 
 
 default_alpha = PolynomialDecay(0.5, power=2, normalised=True)
