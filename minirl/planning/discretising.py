@@ -15,7 +15,7 @@ from minirl.numerics.sampling import Rng, random_index, uniform
 from minirl.planning.mdp import MDP, Outcome
 from minirl.planning.simulator import Result, Simulator, State
 
-MOST_CELLS = 2_000_000  # at ten successors an action, these take about 14 GB
+MOST_CELLS = 2_000_000  # at ten successors an action, these take about 20 GB
 MOST_SAMPLES = 1_000_000  # one cell's steps are all held at once
 DRAWS_AT_ONCE = 20_000  # for each action: a worker reports several times a second
 STARTS = 1000  # draws behind the start distribution
@@ -53,7 +53,7 @@ def discretise(
     index, share = list(range(grid.size)), dict[float, float]().setdefault
 
     def compact(listed: list[Outcome]) -> list[Outcome]:
-        # Making equal numbers one object saves a third of the memory.
+        # Making equal numbers one object saves a quarter of the memory.
         return [(share(p, p), index[j], share(r, r), done) for p, j, r, done in listed]
 
     def receive(cells: list[list[list[Outcome]]]) -> None:

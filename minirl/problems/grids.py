@@ -43,11 +43,7 @@ def grid_world(
     slip = check_number(slip, "slip", 0, 1)
     cells = _cells(rows, "".join([".S#", *exits, *traps]))
     height, width = len(rows), len(rows[0])
-    starts = [s for s, cell in enumerate(cells) if cell == "S"] or [
-        s for s, cell in enumerate(cells) if cell == "."
-    ]
-    if not starts:
-        raise ValueError("the map has no S and no floor to start from")
+    starts = _starts(cells)
 
     def outcome(p: float, s: int, turn: int) -> Outcome:
         down, right = steps[turn % 4]
@@ -84,6 +80,13 @@ def _cells(rows: Sequence[str], letters: str) -> str:
                     f"row {i}, column {j}: {cell!r} is not one of {letters!r}"
                 )
     return "".join(rows)
+
+
+def _starts(cells: str) -> list[int]:
+    mark = "S" if "S" in cells else "."
+    if mark not in cells:
+        raise ValueError("the map has no S and no floor to start from")
+    return [s for s, cell in enumerate(cells) if cell == mark]
 
 
 def corner_grid() -> MDP:
