@@ -123,7 +123,7 @@ def table_races(method, learner, peer, **more):
 
 
 def toolbox_race(name, matrices):
-    """The peer has its own schedules, with which it fails to learn its forest."""
+    """The peer has its own schedules, which on some seeds fail on its forest."""
 
     def prepare():
         import numpy
