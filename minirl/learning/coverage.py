@@ -7,6 +7,7 @@ Meger and Precup (2019), an action is worth minus infinity where it has not been
 import math
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import chain
 from typing import Any, NamedTuple
 
 from minirl.approximation.features import Sparse
@@ -77,7 +78,7 @@ class Batch(NamedTuple):
     @property
     def k(self) -> int:
         """The number of weights in each action's block."""
-        return math.ceil(len(self.model.weights) / self.model.n_actions)
+        return len(self.model.weights) // self.model.n_actions
 
 
 def unconstrained(
@@ -98,14 +99,15 @@ def batch_constrained(
 ) -> Batch:
     """Find the supported actions after each sample, and constrain a linear model of Q.
 
-    There is nothing to constrain if every action reaches every feature's full size,
-    which is its scale, or if that is unknown, the most that any action reaches.
+    There is nothing to constrain if every action reaches every feature's full size.
+    That is its scale or, if that is unknown, its size in each state of the batch.
     """
     batch = unconstrained(samples, model, gamma, available)
-    reach, k = feature_reach(batch), batch.k
-    full = [c * c or max(reach[i % k :: k]) / 2 for i, c in enumerate(model.scales)]
-    enough = full and all(0 < size <= most for size, most in zip(full, reach))
-    return batch if enough else leave_out_gaps(batch, feature_coverage, policy)[0]
+    reach, xs = feature_reach(batch), [x for x, _ in batch.encoded]
+    xs += [x2 for (_, x2), goes_on in zip(batch.encoded, batch.choices) if goes_on]
+    sizes = chain(enumerate(model.scales), chain.from_iterable(map(model.inputs, xs)))
+    full = model.scales and all(reach) and all(c * c <= reach[i] for i, c in sizes)
+    return batch if full else leave_out_gaps(batch, feature_coverage, policy)[0]
 
 
 def feature_reach(batch: Batch) -> list[float]:

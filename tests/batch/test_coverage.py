@@ -15,6 +15,7 @@ FEATURES = {
     "with a constant": lambda n: minirl.with_constant(lookup_table(n)),
     "tiles": lambda n: minirl.tile_coding(0, n, 2 * n, 2),
     "bumps": lambda n: minirl.radial_basis(range(n), 0.3),
+    "own bumps": lambda n: minirl.Features(n, minirl.radial_basis(range(n), 0.3).phi),
     "kernel": lambda n: minirl.kernel_features(minirl.delta_kernel, range(n)),
 }
 

@@ -59,6 +59,19 @@ def test_a_time_limit_is_not_an_ending():
     assert q.value(0) == pytest.approx(10)
 
 
+def test_a_state_that_recurs_is_predicted_once_in_an_iteration():
+    def predictions(iterations):
+        asked = []
+
+        def fit(xs, ys):
+            return lambda x: asked.append(x) or ys[0]
+
+        fitted_q_iteration(ONE * 50, fit, 0.9, 1, iterations=iterations)
+        return len(asked)
+
+    assert predictions(10) - predictions(3) == 7
+
+
 def test_least_squares_diverges_where_trees_do_not():
     samples = [Sample(1, 0, 1.0, 2, False), Sample(2, 0, 0.0, 2, False)]
 

@@ -46,6 +46,16 @@ def test_dependent_features_get_the_shortest_weights_in_their_own_units(seed):
     assert fit.weights == pytest.approx(shortest, abs=1e-8)
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_a_dependence_is_found_behind_two_nearly_equal_features(seed):
+    x, u, v, y = np.random.default_rng(seed).normal(size=(4, 30))
+    X = np.array([x, x + 1e-4 * u, v, u]).T  # pivoting row by row would miss it
+    lengths = np.linalg.norm(X, axis=0)
+    fit = minirl.least_squares(range(30), y, minirl.matrix_features(X))
+    shortest = np.linalg.lstsq(X / lengths, y, rcond=1e-10)[0] / lengths
+    assert fit.weights == pytest.approx(shortest, abs=1e-8)
+
+
 def test_lspi_takes_rows_of_arrays():
     states, one = np.array([[0.0], [1.0]], np.float32), np.float32(1)
     samples = [

@@ -199,6 +199,13 @@ def test_tile_coding_needs_no_ridge(seed):
     assert mistakes(q, chain) <= 2
 
 
+def test_a_state_that_recurs_is_encoded_once():
+    asked, table = [], lookup_table(4)
+    counting = minirl.Features(4, lambda s: asked.append(s) or table.phi(s))
+    lspi(wander(chain_walk(4), 1000, 0), counting, 0.9, 2)
+    assert sorted(asked) == [0, 1, 2, 3]
+
+
 def test_the_cap_raises_and_progress_rises_to_1():
     data, seen = (in_proportion(chain_walk(20), 10), polynomials(4, 0, 19), 0.9, 2), []
     with pytest.raises(minirl.ConvergenceError, match="max_iterations=2"):
