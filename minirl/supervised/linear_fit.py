@@ -3,7 +3,8 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import compress
+from itertools import compress, repeat
+from operator import truediv
 from typing import Any, NamedTuple
 
 from minirl.numerics.checks import check_list, check_vector
@@ -145,7 +146,7 @@ class ScaledData(NamedTuple):
 
     def penalties(self, lam: float) -> list[float]:
         """Return the penalty on each scaled weight that leaves the problem the same."""
-        return [lam / (self.spreads[-1] or 1.0) / size for size in self.sizes]
+        return list(map(truediv, repeat(lam / (self.spreads[-1] or 1.0)), self.sizes))
 
     def fit(self, w: Vector, lam: float) -> LassoFit:
         """Return the predictor that has the scaled weights w, in the data's units."""
@@ -193,17 +194,19 @@ def fewer_rows(columns: Matrix) -> Matrix:
     return [[entry * share for entry in v] or [0.0] for v in short]
 
 
-def scale(column: Vector, centre: bool, unit: int = 1) -> tuple[Vector, float, float]:
-    """Return the (values, mean, spread) of unit * column. A constant's spread is 0."""
+def scale(
+    column: Vector, centre: bool, offset: float = 0.0, unit: float = 1.0
+) -> tuple[Vector, float, float]:
+    """Return (values, mean, spread) for unit * (offset + column). Constants give 0s."""
     mean = sum(column) / len(column) if centre else 0.0
-    values = [entry - mean for entry in column]
-    error = sum(values) / len(values) if centre else 0.0  # the first mean's rounding
-    spread = math.dist(values, (error,) * len(values)) / math.sqrt(len(values))
+    spread = math.dist(column, (mean,) * len(column)) / math.sqrt(len(column))
     if not math.isfinite(spread):  # the sums overflowed
-        return scale([entry / 2**64 for entry in column], centre, 2**64)
-    if spread <= PRECISION * abs(mean):
-        return [0.0] * len(values), (mean + error) * unit, 0.0
-    return [(v - error) / spread for v in values], (mean + error) * unit, spread * unit
+        return scale([v / 2**64 for v in column], centre, 0.0, 2**64)
+    if spread <= PRECISION * abs(offset + mean):
+        return [0.0] * len(column), (offset + mean) * unit, 0.0
+    if abs(mean) > spread and not offset:  # a second pass removes the mean's rounding
+        return scale([v - mean for v in column], centre, mean, unit)
+    return [(v - mean) / spread for v in column], (offset + mean) * unit, spread * unit
 
 
 def root_mean_square(v: Vector) -> float:
