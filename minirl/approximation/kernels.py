@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from functools import partial
-from operator import truediv
+from operator import sub, truediv
 from typing import Any
 
 from minirl.numerics.checks import check_integer, check_number, check_positive
@@ -12,6 +12,8 @@ from minirl.numerics.linear import dot
 
 Kernel = Callable[[Any, Any], float]
 """A function of two points: the dot product of their features."""
+
+PLAIN = int, float, tuple, list
 
 
 def gaussian_kernel(width: Point) -> Kernel:
@@ -29,20 +31,23 @@ def gaussian_kernel(width: Point) -> Kernel:
 
 def gaussian(width: Any, x: Point, y: Point) -> float:
     """Return the Gaussian kernel's value, for one width or a list of them."""
-    if type(width) is list:
-        u = map(truediv, check_point(x, "x", len(width)), width)
-        v = map(truediv, check_point(y, "y", len(width)), width)
-        return bell(math.dist(list(u), list(v)))
-    distance = math.nan
-    try:  # kernel methods come here n^2 times, so tuples are checked only if needed
-        if type(x) is type(y) is tuple:
-            distance = math.dist(x, y)
-    except (TypeError, ValueError):
-        pass
-    if not 0 < distance < math.inf:
-        point = check_point(x, "x")
-        distance = math.dist(point, check_point(y, "y", len(point)))
-    return bell(distance / width)
+    try:  # kernel methods come here n^2 times, so points are checked only in doubt
+        z = widths_apart(width, x, y) if type(x) is type(y) in PLAIN else 0.0
+    except (TypeError, ValueError, OverflowError):
+        z = 0.0
+    if not 0 < z < math.inf:
+        u = check_point(x, "x", len(width) if type(width) is list else None)
+        z = widths_apart(width, u, check_point(y, "y", len(u)))
+    return bell(z)
+
+
+def widths_apart(width: float | list[float], x: Any, y: Any) -> float:
+    """Return the distance between two numbers or two points, measured in widths."""
+    if not isinstance(width, list):
+        apart: float = abs(x - y) if type(x) in (int, float) else math.dist(x, y)
+        return apart / width
+    fits = len(x) == len(y) == len(width)
+    return math.hypot(*map(truediv, map(sub, x, y), width)) if fits else math.nan
 
 
 def bell(z: float) -> float:
@@ -97,7 +102,7 @@ def delta_kernel(x: Any, y: Any) -> float:
         >>> delta_kernel(2, 2), delta_kernel((0, 1), (0, 2)), delta_kernel("A", "A")
         (1.0, 0.0, 1.0)
     """
-    if _has_name(x) and _has_name(y):
+    if type(x) is type(y) is int or (_has_name(x) and _has_name(y)):
         return float(x == y)
     if isinstance(x, str) or isinstance(y, str):
         return 0.0

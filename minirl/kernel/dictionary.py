@@ -1,21 +1,23 @@
 """A sparse dictionary: the few points that stand in for all the others."""
 
 import math
+import pickle
 from collections.abc import Iterable
+from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any
 
 from minirl.approximation.features import Features, Sparse, check_function
 from minirl.approximation.kernels import Kernel
+from minirl.kernel.sparse import SparseVector, check_links, dense, square, substitute
 from minirl.numerics.checks import check_list, check_number
-from minirl.numerics.factorisation import cholesky_row, forward_substitute
-from minirl.numerics.linear import dot
 from minirl.numerics.order import check_order
 from minirl.numerics.records import short_repr
 from minirl.numerics.tolerances import RANK_TOLERANCE
 
 MOST_POINTS = 1500  # every sample then costs millions of operations
+MOST_REMEMBERED = 3000  # states
 
 
 @dataclass(frozen=True)
@@ -34,49 +36,68 @@ class KernelDictionary:
     kernel: Kernel = field(repr=False)
     points: list[Any] = field(default_factory=list)
     factor: list[list[float]] = field(default_factory=list, repr=False)
+    # For each state met so far: how many points there were, and its coordinates.
+    _found: dict[bytes, tuple[int, SparseVector]] = field(
+        default_factory=dict, init=False, repr=False, compare=False
+    )
 
     __repr__ = short_repr
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return KernelDictionary, (self.kernel, self.points, self.factor)
+
+    def z(self, x: Any) -> SparseVector:
+        """Return the coordinates that are not zero, by index. Each is found once."""
+        key, m = state_key(x), len(self.points)
+        known, z = self._found.get(key, (0, {}))
+        k = [(j, self.kernel(self.points[j], x)) for j in range(known, m)]
+        z = substitute(self.factor, k, self.kernel(x, x), z.copy()) if k else z
+        if key and (known or len(self._found) < MOST_REMEMBERED):
+            self._found[key] = m, z
+        return z.copy()
+
     def coordinates(self, x: Any) -> list[float]:
         """Return z(x) = L^-1 k(x), for which z(x) . z(y) is about kernel(x, y)."""
-        return forward_substitute(self.factor, [self.kernel(p, x) for p in self.points])
+        return dense(self.z(x), len(self.points))
 
     def novelty(self, x: Any) -> float:
         """Return kernel(x, x) - z(x) . z(x): what the points fail to capture of x."""
-        z = self.coordinates(x)
-        return max(0.0, self.kernel(x, x) - dot(z, z))
+        return max(0.0, self.kernel(x, x) - square(self.z(x)))
 
     def phi(self, x: Any) -> Sparse:
         """Return the coordinates that are not zero, as (index, value) pairs."""
-        return [(j, z) for j, z in enumerate(self.coordinates(x)) if z]
+        return list(self.z(x).items())
 
     def features(self) -> Features:
         """Return the coordinates as features, for any linear method."""
-        if not self.points:
-            raise ValueError("the kernel is 0 at every point, so nothing can be fitted")
-        return Features(len(self.points), self.phi)
+        return Features(_check_any(self.points), self.phi)
 
 
-def admit(dictionary: KernelDictionary, x: Any, threshold: float) -> list[float]:
-    """Add x to the dictionary if it is novel enough. Return its coordinates.
+def state_key(x: Any) -> bytes:
+    """Return a state's contents as a key, even a list's, or nothing if we can't."""
+    with suppress(pickle.PicklingError, AttributeError, TypeError):
+        return pickle.dumps(x)
+    return b""
+
+
+def admit(dictionary: KernelDictionary, x: Any, threshold: float) -> None:
+    """Add x to the dictionary if it is novel enough.
 
     Examples:
         >>> from minirl import linear_kernel
         >>> dictionary = KernelDictionary(linear_kernel)
-        >>> [round(admit(dictionary, x, 0.01)[0], 6) for x in (2, 3)], dictionary
-        ([2.0, 3.0], KernelDictionary(points=[2]))
+        >>> for x in 2, 3:
+        ...     admit(dictionary, x, 0.01)
+        >>> dictionary.points, round(dictionary.coordinates(3)[0], 6)
+        ([2], 3.0)
     """
-    k = [dictionary.kernel(point, x) for point in dictionary.points]
-    own = dictionary.kernel(x, x)
-    z, novelty = cholesky_row(dictionary.factor, k, own)
-    _check_novelty(novelty, own, x, len(z))
+    z, own, L = dictionary.z(x), dictionary.kernel(x, x), dictionary.factor
+    novelty = own - square(z)
+    _check_novelty(novelty, own, x, z, len(L))
     jitter = RANK_TOLERANCE * own  # without it, close points in a row ruin the factor
-    if novelty <= max(threshold * own, 100 * jitter):
-        return z
-    diagonal = math.sqrt(novelty + jitter)
-    dictionary.points.append(deepcopy(x))
-    dictionary.factor.append([*z, diagonal])
-    return [*z, novelty / diagonal]
+    if novelty > max(threshold * own, 100 * jitter):
+        dictionary.points.append(deepcopy(x))
+        L.append([*dense(z, len(L)), math.sqrt(novelty + jitter)])
 
 
 def sparse_dictionary(
@@ -85,7 +106,8 @@ def sparse_dictionary(
     """Keep each point, in order, whose novelty is above `threshold` * kernel(x, x).
 
     The novelty is kernel(x, x) - k(x)' K^-1 k(x), over the points kept so far: the test
-    of approximate linear dependence (ALD). A dictionary holds at most 1,500 points.
+    of approximate linear dependence (ALD). A dictionary holds at most 1,500 points, and
+    a state may have up to 700 coordinates that are not zero.
 
     Examples:
         >>> from minirl import gaussian_kernel
@@ -101,24 +123,41 @@ def build_dictionary(
     points: Iterable[tuple[int, Any]], kernel: Kernel, threshold: float, name: str
 ) -> KernelDictionary:
     """Run `sparse_dictionary` on pairs (i, x). An error at x is blamed on name[i]."""
-    check_kernel(kernel, threshold)
-    dictionary = KernelDictionary(kernel)
-    for i, x in points:
-        try:
-            admit(dictionary, x, threshold)
-        except ValueError as error:
-            raise ValueError(f"{name}[{i}]: {error}") from None
+    dictionary = KernelDictionary(check_kernel(kernel, threshold))
+    for x in _check_points(list(points), kernel, name):
+        admit(dictionary, x, threshold)
     return dictionary
 
 
-def check_kernel(kernel: Kernel, threshold: float) -> None:
+def _check_points(
+    points: list[tuple[int, Any]], kernel: Kernel, name: str
+) -> list[Any]:
+    for i, x in points:
+        try:
+            check_number(kernel(points[0][1], x), "the kernel")
+        except ValueError as error:
+            raise ValueError(f"{name}[{i}]: {error}") from None
+    return [x for _, x in points]
+
+
+def _check_any(points: list[Any]) -> int:
+    if not points:
+        raise ValueError("the kernel is 0 at every point, so nothing can be fitted")
+    return len(points)
+
+
+def check_kernel(kernel: Kernel, threshold: float) -> Kernel:
     """Refuse settings that no dictionary can have."""
     check_function(kernel, "kernel")
     if check_number(threshold, "threshold", 0) >= 1:
         raise ValueError(f"threshold must be below 1, not {threshold}")
+    return kernel
 
 
-def _check_novelty(novelty: float, own: float, x: Any, size: int) -> None:
+def _check_novelty(
+    novelty: float, own: float, x: Any, z: SparseVector, size: int
+) -> None:
+    check_links(z)
     if not math.isfinite(novelty):
         raise ValueError(f"the kernel must be finite, and at {x!r} it is not")
     if own < 0 or novelty < -1e-3 * own:

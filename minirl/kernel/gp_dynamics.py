@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 from minirl.approximation.kernels import Kernel
 from minirl.kernel.dictionary import KernelDictionary, sparse_dictionary
-from minirl.kernel.posterior import bayesian_regression
+from minirl.kernel.posterior import Equation, bayesian_regression, linear_variance
+from minirl.kernel.sparse import SparseVector, sparse_dot
 from minirl.learning.samples import ActionCount, check_action_counts, check_samples
 from minirl.numerics.checks import check_integer
 from minirl.numerics.grid import check_point
-from minirl.numerics.linear import Matrix, Vector, add_scaled, dot, matvec
+from minirl.numerics.linear import Matrix, Vector, add_scaled
 from minirl.numerics.order import check_order
 from minirl.planning.simulator import Sample, State
 
@@ -99,26 +100,27 @@ def gp_regression(
 ) -> Regression:
     """Return a function from x to the means and variances of fresh targets at x."""
     dictionary = sparse_dictionary([x for x, _ in pairs], kernel, threshold=threshold)
-    Z = [dictionary.coordinates(x) for x, _ in pairs]
-    fits = [fit_target(Z, ys) for ys in zip(*(y for _, y in pairs))]
+    Z, m = [dictionary.z(x) for x, _ in pairs], len(dictionary.points)
+    fits = [fit_target(Z, ys, m) for ys in zip(*(y for _, y in pairs))]
     return partial(gp_predict, dictionary, fits)
 
 
-def fit_target(Z: Matrix, ys: Vector) -> Fit:
+def fit_target(Z: list[SparseVector], ys: Vector, m: int) -> Fit:
     """Regress a target about its mean. One that never varies is taken as certain."""
     if min(ys) == max(ys):
         return ys[0], [], [], 0.0, 0.0
     centre = fmean(ys)
-    (w, C, *_), scale, noise = bayesian_regression(Z, [y - centre for y in ys])
+    equations = [Equation(z, y - centre, 1.0) for z, y in zip(Z, ys)]
+    (w, C, *_), scale, noise = bayesian_regression(equations, m)
     return centre, w, C, scale, noise
 
 
 def gp_predict(dictionary: KernelDictionary, fits: list[Fit], x: State) -> Prediction:
-    z, means, variances = dictionary.coordinates(x), [], []
-    novelty = dictionary.kernel(x, x) - dot(z, z)
+    z, novelty, means, variances = dictionary.z(x), dictionary.novelty(x), [], []
     for centre, w, C, scale, noise in fits:
-        means.append(centre + dot(z, w))
-        variances.append(scale**2 * max(0.0, dot(z, matvec(C, z)) + novelty) + noise**2)
+        means.append(centre + sparse_dot(z, w) if w else centre)
+        share = linear_variance(C, z) + novelty if w else novelty
+        variances.append(scale**2 * share + noise**2)
     return means, variances
 
 

@@ -3,9 +3,7 @@
 import math
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import product
 
-from minirl.approximation.features import Sparse
 from minirl.approximation.kernels import Kernel
 from minirl.approximation.models import Model
 from minirl.approximation.value_function import Available, action_values, greedy, value
@@ -21,12 +19,13 @@ from minirl.kernel.posterior import (
     observe,
     variance,
 )
+from minirl.kernel.sparse import SparseVector, sparse_add, sparse_dot
 from minirl.learning.control import epsilon_greedy
-from minirl.learning.driver import Log, check_budget, drive
+from minirl.learning.driver import Curves, Log, check_budget, drive
 from minirl.learning.samples import action_count
-from minirl.learning.schedules import Clock, Schedule, rate
+from minirl.learning.schedules import Clock, Rate, Schedule, rate
 from minirl.numerics.checks import check_integer, check_number
-from minirl.numerics.linear import Matrix, Vector, add_scaled, dot
+from minirl.numerics.linear import Matrix, Vector, add_scaled
 from minirl.numerics.order import check_order
 from minirl.numerics.records import Progress, short_repr
 from minirl.numerics.sampling import Rng, check_rng, normal
@@ -34,8 +33,7 @@ from minirl.planning.simulator import Simulator, State, check_step
 
 OPTIMISM = 6.0  # a typical bonus, in posterior standard deviations
 HELD = 100  # a bonus is drawn afresh after this many steps, and for each episode
-
-Index = dict[tuple[int, int], int]  # where the weight of a (point, action) pair is kept
+MOST_WEIGHTS = 700  # a step then costs half a million multiplications
 
 
 @dataclass(frozen=True)
@@ -57,6 +55,18 @@ class GPSarsaResult:
     __repr__ = short_repr
 
 
+@dataclass
+class Belief:
+    """What GPSARSA knows of Q so far. Each (dictionary point, action) has a weight."""
+
+    dictionary: KernelDictionary
+    threshold: float
+    scale: float | None
+    posterior: Posterior
+    index: dict[tuple[int, int], int] = field(default_factory=dict)  # weights' places
+    draws: list[float] = field(default_factory=list)  # for the exploration bonus
+
+
 def gpsarsa(
     simulator: Simulator,
     kernel: Kernel,
@@ -76,8 +86,8 @@ def gpsarsa(
 
     Each step observes r = Q(s, a) - gamma Q(s', a') + N - lam gamma N'. The prior
     covariance of Q(x, a) and Q(y, b) is scale^2 kernel(x, y) if a = b, and otherwise 0.
-    With m dictionary points and k actions, a step costs about (m k)^2 operations.
-    The posterior never forgets the early, poor policies: see lesson 18.
+    With m dictionary points and k actions, a step costs about (m k)^2 operations,
+    and m k may be up to 700. The posterior never forgets: see lesson 18.
 
     Args:
         steps: The budget, as in `sarsa`. Without it or `episodes`, it is 50,000 steps.
@@ -103,79 +113,89 @@ def gpsarsa(
     gamma, step = simulator.gamma, check_step(simulator)
     ratio = noise / scale if noise and scale else 0.1
     scale = noise / ratio if noise else scale
-    dictionary, posterior = KernelDictionary(kernel), Posterior([], [])
-    index: Index = {}
+    q = Belief(KernelDictionary(kernel), threshold, scale, Posterior([], []))
 
-    def act(s: State, chance: float, draws: list[float]) -> tuple[int, Sparse]:
-        nonlocal posterior
-        coordinates = admit(dictionary, s, threshold)
-        xs = pair_features(coordinates, simulator.n_actions(s), index)
-        posterior = extend(posterior, len(index))
-        q = [sum(z * posterior.mean[i] for i, z in x) for x in xs]
+    def act(s: State, t: int, chance: Rate) -> tuple[int, SparseVector]:
+        xs = visit(q, s, simulator.n_actions(s))
+        values = [sparse_dot(x, q.posterior.mean) for x in xs]
         if epsilon is None:
-            draws += [normal(rng) for _ in range(len(draws), len(index))]
-            bonuses = [exploration_bonus(posterior.covariance, x, draws) for x in xs]
-            q = add_scaled(q, scale or likeliest_scale(posterior), bonuses)
-        a = epsilon_greedy(q, chance, rng)
+            values = upper_bounds(q, values, xs, t, rng)
+        a = epsilon_greedy(values, chance(t), rng)
         return a, xs[a]
 
     def run_episode(clock: Clock, log: Log) -> None:
-        nonlocal posterior
         chance, equation = rate(epsilon or 0.0, clock, "epsilon"), NOTHING
-        s, draws = simulator.start(rng), list[float]()
-        a, x = act(s, chance(0), draws)
+        s = simulator.start(rng)
+        a, x = act(s, 0, chance)
         for t in range(max_steps):
-            draws = draws if (t + 1) % HELD else []
             s2, r, done = step(s, a, rng)
-            a2, x2 = (0, []) if done else act(s2, chance(t), draws)
-            h = [0.0] * len(index)
-            for i, z in [*x, *((i, -gamma * z) for i, z in x2)]:
-                h[i] += z
-            log.append((x, a, r, check_number(r, "a reward") - dot(h, posterior.mean)))
-            h, y, v = equation = decorrelate(h, r, done, lam * gamma, equation)
-            posterior = observe(posterior, h, y, v * ratio**2)
+            a2, x2 = (0, {}) if done else act(s2, t + 1, chance)
+            h = sparse_add(x, -gamma, x2)
+            log.append((x, a, check_number(r, "a reward"), 0.0))
+            h, y, d = equation = decorrelate(h, r, done, lam * gamma, equation)
+            q.posterior = observe(q.posterior, h, y, d * ratio**2)
             if done:
                 break
             s, a, x = s2, a2, x2
 
-    rewards, lengths, _ = drive(run_episode, budget)
-    size = scale or likeliest_scale(posterior)
-    q = gp_value_function(dictionary, by_action(posterior, index), size, ratio * size)
-    offered = partial(action_count, simulator.n_actions, q.model.n_actions)
-    q = replace(q, available=offered)
-    return GPSarsaResult(**vars(q), rewards=rewards, steps=lengths)
+    return gpsarsa_result(q, ratio, simulator, drive(run_episode, budget))
 
 
-def pair_features(z: Vector, n_actions: int, index: Index) -> list[Sparse]:
-    """Return each action's features in a state with coordinates z. Index new pairs."""
-    return [
-        [(index.setdefault((j, a), len(index)), zj) for j, zj in enumerate(z) if zj]
+def visit(q: Belief, s: State, n_actions: int) -> list[SparseVector]:
+    """Offer s to the dictionary, add any new weights, and return each z(s, a)."""
+    admit(q.dictionary, s, q.threshold)
+    z, index = q.dictionary.z(s), q.index
+    xs = [
+        {index.setdefault((j, a), len(index)): zj for j, zj in z.items()}
         for a in range(check_integer(n_actions, "a state's actions", 1))
     ]
+    if len(index) > MOST_WEIGHTS:
+        raise ValueError(
+            f"gpsarsa has passed {MOST_WEIGHTS:,} weights, one for each dictionary "
+            "point and action: use a wider kernel, a higher threshold, or sarsa"
+        )
+    q.posterior = extend(q.posterior, len(index))
+    return xs
 
 
-def exploration_bonus(covariance: Matrix, x: Sparse, draws: Vector) -> float:
+def upper_bounds(
+    q: Belief, means: Vector, xs: list[SparseVector], t: int, rng: Rng
+) -> list[float]:
+    """Add a bonus to each action's mean, at step t of an episode."""
+    q.draws = q.draws if t % HELD else []
+    q.draws += [normal(rng) for _ in range(len(q.draws), len(q.index))]
+    bonuses = [exploration_bonus(q.posterior.covariance, x, q.draws) for x in xs]
+    return add_scaled(means, q.scale or likeliest_scale(q.posterior), bonuses)
+
+
+def exploration_bonus(covariance: Matrix, x: SparseVector, draws: Vector) -> float:
     """Return 6 |xi| standard deviations of x . w, for an upper confidence bound.
 
     `draws` holds a standard normal number for each weight, and xi = x . draws / |x|.
     A random multiple is Vaswani and others' RandUCB. This way to draw it is ours.
 
     Examples:
-        >>> exploration_bonus([[0.25]], [(0, 1.0)], draws=[-1.5])
+        >>> exploration_bonus([[0.25]], {0: 1.0}, draws=[-1.5])
         4.5
     """
-    xi = sum(z * draws[i] for i, z in x) / (math.hypot(*(z for _, z in x)) or 1.0)
+    xi = sparse_dot(x, draws) / (math.hypot(*x.values()) or 1.0)
     return OPTIMISM * abs(xi) * math.sqrt(linear_variance(covariance, x))
 
 
-def by_action(posterior: Posterior, index: Index) -> Posterior:
+def gpsarsa_result(
+    q: Belief, ratio: float, simulator: Simulator, curves: Curves
+) -> GPSarsaResult:
     """Put the weights in a linear model's order, with a block for each action."""
-    j, a = (max(column) for column in zip((-1, 0), *index))
-    pairs = product(range(a + 1), range(j + 1))
-    order = [index.setdefault((j, a), len(index)) for a, j in pairs]
-    m, C, *_ = extend(posterior, len(index))
-    C = [[C[i][j] for j in order] for i in order]
-    return Posterior([m[i] for i in order], C, *posterior[2:])
+    m, k = len(q.dictionary.points), 1 + max([a for _, a in q.index], default=0)
+    pairs = [(j, a) for a in range(k) for j in range(m)]
+    order = [q.index.setdefault(pair, len(q.index)) for pair in pairs]
+    w, C, *_ = extend(q.posterior, m * k)
+    w, C = [w[i] for i in order], [[C[i][j] for j in order] for i in order]
+    scale = q.scale or likeliest_scale(q.posterior)
+    posterior = q.posterior._replace(mean=w, covariance=C)
+    v = gp_value_function(q.dictionary, posterior, scale, ratio * scale)
+    v = replace(v, available=partial(action_count, simulator.n_actions, k))
+    return GPSarsaResult(**vars(v), rewards=curves.rewards, steps=curves.steps)
 
 
 def _check_gpsarsa(

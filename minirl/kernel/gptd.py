@@ -2,53 +2,44 @@
 
 import math
 from collections.abc import Sequence
-from itertools import pairwise, zip_longest
-from typing import NamedTuple
+from itertools import pairwise
 
 from minirl.approximation.kernels import Kernel
 from minirl.kernel.dictionary import build_dictionary
 from minirl.kernel.posterior import (
+    Equation,
     GPValueFunction,
     bayesian_regression,
     check_prior,
     gp_value_function,
 )
+from minirl.kernel.sparse import SparseVector, sparse_add
 from minirl.learning.samples import check_samples, follows
 from minirl.numerics.checks import check_number
-from minirl.numerics.linear import Vector, add_scaled
 from minirl.numerics.order import check_order
 from minirl.numerics.records import Progress
 from minirl.planning.simulator import Sample, State
 
-
-class Equation(NamedTuple):
-    """h . w = y + noise, where the noise's variance is `variance` times an N's."""
-
-    h: list[float]
-    y: float
-    variance: float
-
-
-NOTHING = Equation([], 0.0, math.inf)  # what is known before an episode's first step
+NOTHING = Equation({}, 0.0, math.inf)  # stands for a neighbour that a step doesn't have
 
 
 def decorrelate(
-    h: Vector, r: float, done: bool, rho: float, last: Equation = NOTHING
+    h: SparseVector, r: float, done: bool, rho: float, last: Equation = NOTHING
 ) -> Equation:
     """Return a step's equation h . w = r, without the noise it shares with the last.
 
     Step t has the noise N_t - rho N_(t+1), with no second term at an ending. Adding
-    rho / variance times the last equation leaves noise that is independent of it.
+    rho / variance times the last equation leaves noise that is independent of it. An
+    episode's steps may be taken forwards or backwards.
 
     Examples:
-        >>> first = decorrelate([1.0, -1.0], 1.0, False, 1.0)
-        >>> decorrelate([0.0, 1.0], 2.0, True, 1.0, first)
-        Equation(h=[0.5, 0.5], y=2.5, variance=0.5)
+        >>> first = decorrelate({0: 1.0, 1: -1.0}, 1.0, False, 1.0)
+        >>> decorrelate({1: 1.0}, 2.0, True, 1.0, first)
+        Equation(h={1: 0.5, 0: 0.5}, y=2.5, variance=0.5)
     """
-    variance = 1.0 if done else 1.0 + rho * rho
     gain = rho / last.variance
-    h = [a + gain * b for a, b in zip_longest(h, last.h, fillvalue=0.0)]
-    return Equation(h, r + gain * last.y, variance - gain * rho)
+    variance = 1.0 + rho * ((0.0 if done else rho) - gain)
+    return Equation(sparse_add(h, gain, last.h), r + gain * last.y, variance)
 
 
 def gptd(
@@ -65,8 +56,10 @@ def gptd(
     """Condition a Gaussian process for V on r = V(s) - gamma V(s') + noise.
 
     Stacked, these say r = H V + noise, with noise of covariance S. The posterior mean
-    is k(x)' H' (H K H' + S)^-1 r. With m dictionary points a sample costs about m^2.
-    A `noise` or `scale` that isn't given is chosen to maximise the evidence.
+    is k(x)' H' (H K H' + S)^-1 r. With m dictionary points a sample costs about m^2,
+    or less with a narrow kernel. Over 700 points that overlap, or that episodes link
+    by being cut off, are refused. A `noise` or `scale` that isn't given is chosen to
+    maximise the evidence.
 
     Args:
         samples: Episodes of the policy to evaluate, each in the order it happened.
@@ -86,24 +79,19 @@ def gptd(
         >>> round(v.value(0), 3), round(v.value(1), 3)
         (2.8, 2.0)
     """
-    check_prior(scale, noise)
-    samples = _check_log(samples, kernel, gamma, correlated)
+    samples = _check_log(samples, kernel, gamma, correlated, scale, noise)
     states = ((t, x) for t, sample in enumerate(samples) for x in visited(sample))
     dictionary = build_dictionary(states, kernel, threshold, "samples")
-    z, rho = dictionary.coordinates, gamma if correlated else 0.0
+    z, rho, n = dictionary.z, gamma if correlated else 0.0, len(samples)
     equations: list[Equation] = []
-    for t, (s, _, r, s2, done) in enumerate(samples):
-        h = z(s) if done else add_scaled(z(s), -gamma, z(s2))
-        last = equations[-1] if t and follows(samples[t - 1], samples[t]) else NOTHING
+    for t, (s, _, r, s2, done) in reversed(list(enumerate(samples))):
+        h = z(s) if done else sparse_add(z(s), -gamma, z(s2))
+        last = equations[-1] if t < n - 1 and follows(*samples[t : t + 2]) else NOTHING
         equations.append(decorrelate(h, r, done, rho, last))
         if progress:
-            progress((t + 1) / len(samples))
-    # Dividing each equation by its own deviation leaves them all with the same noise.
-    H = [[x / math.sqrt(v) for x in h] for h, _, v in equations]
-    y = [target / math.sqrt(v) for _, target, v in equations]
-    fit, scale, noise = bayesian_regression(H, y, scale, noise)
-    log_det = fit.log_det + sum(math.log(v) for _, _, v in equations)  # r's, not y's
-    return gp_value_function(dictionary, fit._replace(log_det=log_det), scale, noise)
+            progress((n - t) / n)
+    fit = bayesian_regression(equations, len(dictionary.points), scale, noise)
+    return gp_value_function(dictionary, *fit)
 
 
 def visited(sample: Sample) -> list[State]:
@@ -112,8 +100,14 @@ def visited(sample: Sample) -> list[State]:
 
 
 def _check_log(
-    samples: Sequence[Sample], kernel: Kernel, gamma: float, correlated: bool
+    samples: Sequence[Sample],
+    kernel: Kernel,
+    gamma: float,
+    correlated: bool,
+    scale: float | None,
+    noise: float | None,
 ) -> list[Sample]:
+    check_prior(scale, noise)
     check_order("gptd", samples=samples, kernel=kernel, gamma=gamma)
     samples = check_samples(samples)
     if check_number(gamma, "gamma", 0, 1) and correlated:

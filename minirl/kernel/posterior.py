@@ -1,21 +1,36 @@
 """The posterior for V(x) = z(x) . w, given equations h . w = y + noise."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, NamedTuple
 
-from minirl.approximation.features import Sparse
 from minirl.approximation.models import Model, linear_model
 from minirl.approximation.value_function import Available, action_values, greedy, value
 from minirl.kernel.dictionary import KernelDictionary
+from minirl.kernel.sparse import (
+    SparseVector,
+    check_links,
+    dense,
+    gram_matrix,
+    ridge_factor,
+    solve_each,
+    sparse_dot,
+)
 from minirl.numerics.checks import check_integer, check_number
-from minirl.numerics.factorisation import cholesky, cholesky_solve
-from minirl.numerics.linear import Matrix, Vector, add_scaled, argmax, dot, matvec
+from minirl.numerics.linear import Matrix, add_scaled, argmax, dot
 from minirl.numerics.records import short_repr
 from minirl.numerics.tolerances import RANK_TOLERANCE, TIE
 from minirl.planning.simulator import State
+
+
+class Equation(NamedTuple):
+    """h . w = y + noise, where the noise has `variance` times the usual variance."""
+
+    h: SparseVector
+    y: float
+    variance: float
 
 
 class Posterior(NamedTuple):
@@ -29,7 +44,7 @@ class Posterior(NamedTuple):
 
 
 def observe(
-    posterior: Posterior, h: Vector, y: float, noise_variance: float
+    posterior: Posterior, h: SparseVector, y: float, noise_variance: float
 ) -> Posterior:
     """Condition normal weights w on h . w = y + noise: the Kalman filter's update.
 
@@ -37,51 +52,56 @@ def observe(
     m += u (y - h . m) / v, and C -= u u' / v.
 
     Examples:
-        >>> observe(Posterior([0.0], [[1.0]]), [1.0], 3.0, noise_variance=1.0)[:2]
+        >>> observe(Posterior([0.0], [[1.0]]), {0: 1.0}, 3.0, noise_variance=1.0)[:2]
         ([1.5], [[0.5]])
     """
     m, C, n, misfit, log_det = posterior
-    u = matvec(C, h)
-    v, error = dot(h, u) + noise_variance, y - dot(h, m)
+    u = [sparse_dot(h, row) for row in C]
+    v, error = sparse_dot(h, u) + noise_variance, y - sparse_dot(h, m)
     if v <= 0:
         return posterior  # h . w is known already
+    misfit = _check_finite(misfit + error * error / v)
     m = add_scaled(m, error / v, u)
     C = [add_scaled(row, -ui / v, u) if ui else row for row, ui in zip(C, u)]
-    return Posterior(m, C, n + 1, misfit + error * error / v, log_det + math.log(v))
+    return Posterior(m, C, n + 1, misfit, log_det + math.log(v))
 
 
 def bayesian_regression(
-    H: Matrix, y: Vector, scale: float | None = None, noise: float | None = None
+    equations: Sequence[Equation],
+    m: int,
+    scale: float | None = None,
+    noise: float | None = None,
 ) -> tuple[Posterior, float, float]:
-    """Return the posterior of w given H w = y + noise, then the scale and the noise.
+    """Return the posterior of m weights given equations (h, y, d), the scale and noise.
 
-    Those two are the standard deviations of a weight and of an equation's noise. With
-    ridge = (noise / scale)^2, the mean solves (H'H + ridge I) w = H'y. Whichever isn't
-    given is chosen to maximise the evidence, or marginal likelihood, of y.
+    A weight's variance is scale^2, and an equation's is d noise^2. The mean solves
+    (A + ridge I) w = b, where ridge = (noise / scale)^2, A = sum of h h' / d and
+    b = sum of h y / d. A scale or noise that isn't given maximises the evidence.
 
     Examples:
-        >>> posterior, scale, noise = bayesian_regression([[1.0]] * 100, [47, 53] * 50)
+        >>> equations = [({0: 1.0}, y, 1.0) for y in [47, 53] * 50]
+        >>> posterior, scale, noise = bayesian_regression(equations, m=1)
         >>> round(posterior.mean[0]), round(scale), round(noise)
         (50, 50, 3)
     """
-    _check_finite(1e28 * dot(y, y))  # the least ridge magnifies it
-    columns, n, m = list(zip(*H)), len(y), len(H[0])
-    A, b = [matvec(columns, column) for column in columns], matvec(columns, y)
+    n = _check_equations(equations)
+    *A, b = gram_matrix(((h | {m: y}, d) for h, y, d in equations), m + 1)
     least = RANK_TOLERANCE * (max([A[i][i] for i in range(m)], default=0) or 1.0)
+    log_d = sum(math.log(d) for _, _, d in equations)
 
     def fit(ridge: float) -> tuple[Posterior, float, Matrix]:
-        L = cholesky([[*row[:i], row[i] + ridge] for i, row in enumerate(A)])
-        w = cholesky_solve(L, b)
-        misfit = dot(w, w) + math.dist(y, matvec(H, w)) ** 2 / ridge
+        L = ridge_factor(A, ridge)
+        [w] = solve_each(L, [b])
+        squares = sum([(y - sparse_dot(h, w)) ** 2 / d for h, y, d in equations])
         log_det = (n - m) * math.log(ridge) + 2 * sum(math.log(row[-1]) for row in L)
-        posterior = Posterior(w, [], n, misfit, log_det)
+        posterior = Posterior(w, [], n, dot(w, w) + squares / ridge, log_det + log_d)
         size = scale or (noise / ridge**0.5 if noise else likeliest_scale(posterior))
         return posterior, size, L
 
     score = cache(lambda ridge: log_evidence(*fit(ridge)[:2]))
     ridge = max((noise / scale) ** 2, least) if scale and noise else peak(score, least)
     posterior, size, L = fit(ridge)
-    C = [cholesky_solve(L, [ridge * (i == j) for j in range(m)]) for i in range(m)]
+    C = [*solve_each(L, (dense({j: ridge}, m) for j in range(m)))]
     return posterior._replace(covariance=C), size, noise or size * ridge**0.5
 
 
@@ -114,9 +134,9 @@ def log_evidence(posterior: Posterior, scale: float) -> float:
     return -(n * math.log(math.tau * scale**2) + log_det + misfit / scale**2) / 2
 
 
-def linear_variance(covariance: Matrix, x: Sparse) -> float:
+def linear_variance(covariance: Matrix, x: SparseVector) -> float:
     """Return x' C x, the variance of x . w."""
-    return max(0.0, sum(p * q * covariance[i][j] for i, p in x for j, q in x))
+    return max(0.0, sum([xi * sparse_dot(x, covariance[i]) for i, xi in x.items()]))
 
 
 def variance(self: Any, s: State, a: int | None = None) -> float:
@@ -126,7 +146,7 @@ def variance(self: Any, s: State, a: int | None = None) -> float:
     """
     a = argmax(self.action_values(s)) if a is None else a
     a = check_integer(a, "a", 0, self.model.n_actions - 1)
-    x = self.model.gradient(self.weights, self.model.encode(s), a)
+    x = dict(self.model.gradient(self.weights, self.model.encode(s), a))
     share = linear_variance(self.covariance, x) + self.dictionary.novelty(s)
     return float(self.scale**2 * share)
 
@@ -166,15 +186,21 @@ def gp_value_function(
     dictionary: KernelDictionary, posterior: Posterior, scale: float, noise: float
 ) -> GPValueFunction:
     """Return what a posterior describes, with a block of weights for each action."""
-    _check_finite(posterior.misfit)
     (w, C, *_), evidence = posterior, log_evidence(posterior, scale)
     model = linear_model(dictionary.features(), len(w) // len(dictionary.points))
     return GPValueFunction(model, w, dictionary, C, scale, noise, evidence)
 
 
-def _check_finite(squares: float) -> None:
+def _check_equations(equations: Sequence[Equation]) -> int:
+    _check_finite(1e28 * sum(y * y for _, y, _ in equations))  # a ridge divides it
+    check_links(max((h for h, _, _ in equations), key=len))
+    return len(equations)
+
+
+def _check_finite(squares: float) -> float:
     if not math.isfinite(squares):
         raise ValueError("the rewards or the kernel overflow: scale them down")
+    return squares
 
 
 def check_prior(scale: float | None, noise: float | None) -> None:

@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
-from minirl.approximation.features import Sparse
 from minirl.approximation.kernels import Kernel
 from minirl.approximation.models import Model, linear_model
 from minirl.approximation.value_function import Available, action_values, greedy, value
@@ -17,13 +16,15 @@ from minirl.kernel.posterior import (
     extend,
     gp_value_function,
     likeliest_scale,
+    linear_variance,
     observe,
     variance,
 )
+from minirl.kernel.sparse import MOST_LINKS, SparseVector, dense, sparse_dot, square
 from minirl.numerics.checks import check_integer, check_list, check_number
 from minirl.numerics.errors import ConvergenceError
 from minirl.numerics.factorisation import cholesky_row, cholesky_solve
-from minirl.numerics.linear import Matrix, Vector, argmax, combination, dot, matvec
+from minirl.numerics.linear import Matrix, Vector, argmax
 from minirl.numerics.order import check_order
 from minirl.numerics.records import short_repr
 from minirl.numerics.tolerances import ROUNDING, SLACK, TIE
@@ -31,7 +32,7 @@ from minirl.planning.mdp import MDP, expected_step
 from minirl.planning.simulator import Policy, action_probabilities
 
 
-def bellman_row(mdp: MDP, policy: Policy, s: int) -> tuple[Sparse, float]:
+def bellman_row(mdp: MDP, policy: Policy, s: int) -> tuple[SparseVector, float]:
     """Return row s of B = I - gamma P, and of R."""
     s = check_integer(s, "a state", 0, mdp.n_states - 1)
     row, R = {s: 1.0}, 0.0
@@ -40,7 +41,7 @@ def bellman_row(mdp: MDP, policy: Policy, s: int) -> tuple[Sparse, float]:
         R += p * reward
         for s2, c in ahead:
             row[s2] = row.get(s2, 0.0) - p * c
-    return list(row.items()), R
+    return row, R
 
 
 def bellman_kernel(mdp: MDP, policy: Policy, kernel: Kernel) -> Kernel:
@@ -61,19 +62,31 @@ def bellman_kernel(mdp: MDP, policy: Policy, kernel: Kernel) -> Kernel:
 
 def _covariance(mdp: MDP, policy: Policy, kernel: Kernel, s: int, t: int) -> float:
     (left, _), (right, _) = bellman_row(mdp, policy, s), bellman_row(mdp, policy, t)
-    return sum(b * c * kernel(x, y) for x, b in left for y, c in right)
+    return sum(b * c * kernel(x, y) for x, b in left.items() for y, c in right.items())
 
 
 def bellman_equations(
     mdp: MDP, policy: Policy, kernel: Kernel, states: Sequence[int]
-) -> tuple[KernelDictionary, Matrix, Vector]:
+) -> tuple[KernelDictionary, list[SparseVector], Vector]:
     """Write the states' Bellman equations as H w = R, in a dictionary's coordinates."""
     B, R = zip(*(bellman_row(mdp, policy, s) for s in states))
-    reached = list(dict.fromkeys(x for row in B for x, _ in row))
-    dictionary = sparse_dictionary(reached, kernel, threshold=0)
-    z = {x: dictionary.coordinates(x) for x in reached}
-    H = [combination([b for _, b in row], [z[x] for x, _ in row]) for row in B]
-    return dictionary, H, R
+    reached = dict.fromkeys(x for row in B for x in row)
+    dictionary = sparse_dictionary(list(reached), kernel, threshold=0)
+    if min(len(B), len(dictionary.points)) > MOST_LINKS:
+        raise ValueError(
+            f"over {MOST_LINKS} distinct equations would take too long: choose fewer "
+            "states or a wider kernel, or solve for every state with evaluate_policy"
+        )
+    return dictionary, [mix(row, dictionary.z) for row in B], R
+
+
+def mix(amounts: SparseVector, vector: Callable[[int], SparseVector]) -> SparseVector:
+    """Return the sum of amounts[i] * vector(i)."""
+    total: SparseVector = {}
+    for i, amount in amounts.items():
+        for j, x in vector(i).items():
+            total[j] = total.get(j, 0.0) + amount * x
+    return total
 
 
 @dataclass(frozen=True)
@@ -111,7 +124,8 @@ def bre_gp(
 
     With B the rows of I - gamma P for those states, the mean is K B' (B K B')^-1 R.
     `scale` only sets the variances, and by default maximises the evidence. A kernel
-    too smooth to satisfy all the equations is refused.
+    too smooth to satisfy all the equations is refused, and so are over 700 states,
+    unless the kernel is wide enough for a dictionary of 700 points.
 
     Examples:
         >>> from minirl import gaussian_kernel
@@ -125,7 +139,7 @@ def bre_gp(
     dictionary, H, R = bellman_equations(mdp, policy, kernel, check_states(mdp, states))
     posterior = extend(Posterior([], []), len(dictionary.points))
     for h, r in zip(H, R):  # each equation is exact, but for rounding
-        posterior = observe(posterior, h, r, 10 * ROUNDING * dot(h, h))
+        posterior = observe(posterior, h, r, 10 * ROUNDING * square(h))
     _check_residuals(H, R, posterior.mean, tube=0.0)
     scale = scale or likeliest_scale(posterior)
     v = gp_value_function(dictionary, posterior, scale, noise=0.0)
@@ -135,10 +149,9 @@ def bre_gp(
 
 def residual_variance(mdp: MDP, policy: Policy, v: GPValueFunction, s: int) -> float:
     """Return the posterior variance of V(s) - gamma E[V(s')]."""
-    states, b = zip(*bellman_row(mdp, policy, s)[0])
-    h = combination(b, [v.dictionary.coordinates(x) for x in states])
-    left_out = _covariance(mdp, policy, v.dictionary.kernel, s, s) - dot(h, h)
-    return v.scale**2 * max(0.0, dot(h, matvec(v.covariance, h)) + left_out)
+    h = mix(bellman_row(mdp, policy, s)[0], v.dictionary.z)
+    left_out = _covariance(mdp, policy, v.dictionary.kernel, s, s) - square(h)
+    return v.scale**2 * max(0.0, linear_variance(v.covariance, h) + left_out)
 
 
 @dataclass(frozen=True)
@@ -176,14 +189,14 @@ def bre_svr(
     check_order("bre_svr", mdp=mdp, policy=policy, kernel=kernel, states=states)
     tube, states = check_number(tube, "tube", 0), check_states(mdp, states)
     dictionary, H, R = bellman_equations(mdp, policy, kernel, states)
-    w, support = support_vector_regression(H, R, tube)
+    w, support = support_vector_regression(H, R, len(dictionary.points), tube)
     _check_residuals(H, R, w, tube)
     model = linear_model(dictionary.features())
     return SVREvaluation(model, w, [states[i] for i in sorted(support)])
 
 
 def support_vector_regression(
-    H: Matrix, y: Vector, tube: float
+    H: list[SparseVector], y: Vector, m: int, tube: float
 ) -> tuple[list[float], list[int]]:
     """Return the shortest w with every |y[i] - H[i] . w| <= tube, and its support.
 
@@ -193,9 +206,9 @@ def support_vector_regression(
     """
     c: dict[int, float] = {}  # in the order of joining
     L: list[list[float]] = []  # the Cholesky factor of the support's Gram matrix
-    w, side = [0.0] * len(H[0]), [0.0] * len(y)
+    w, side = [0.0] * m, [0.0] * len(y)
     for _ in range(100 * len(y)):
-        errors = [target - dot(h, w) for h, target in zip(H, y)]
+        errors = [target - sparse_dot(h, w) for h, target in zip(H, y)]
         worst = argmax([abs(error) for error in errors])
         if abs(errors[worst]) <= tube + TIE * max(map(abs, y)) or worst in c:
             return w, list(c)
@@ -203,8 +216,9 @@ def support_vector_regression(
         while True:  # put the support on its edges, less any row whose c changes sign
             support, rows = list(c), [H[i] for i in c]
             for row in rows[len(L) :]:
-                own = dot(row, row) or 1.0
-                z, pivot = cholesky_row(L, matvec(rows[: len(L)], row), own)
+                own, full = square(row) or 1.0, dense(row, m)
+                column = [sparse_dot(h, full) for h in rows[: len(L)]]
+                z, pivot = cholesky_row(L, column, own)
                 L.append([*z, math.sqrt(abs(pivot) + 10 * ROUNDING * own)])
             goal = dict(zip(c, cholesky_solve(L, [y[i] - side[i] for i in c])))
             zeros = [(c[i] / (c[i] - goal[i]), i) for i in c if goal[i] * side[i] < 0]
@@ -213,7 +227,7 @@ def support_vector_regression(
             if not zeros:
                 break
             del L[support.index(leaving) :]
-        w = combination(list(c.values()), rows)
+        w = dense(mix(c, H.__getitem__), m)
     raise ConvergenceError("the support vectors keep changing: widen the tube")
 
 
@@ -223,8 +237,8 @@ def check_states(mdp: MDP, states: Sequence[int]) -> list[int]:
     return [check_integer(s, f"states[{i}]", 0, last) for i, s in enumerate(listed)]
 
 
-def _check_residuals(H: Matrix, R: Vector, w: Vector, tube: float) -> None:
-    worst = max(abs(r - dot(h, w)) for h, r in zip(H, R))
+def _check_residuals(H: list[SparseVector], R: Vector, w: Vector, tube: float) -> None:
+    worst = max(abs(r - sparse_dot(h, w)) for h, r in zip(H, R))
     if not worst <= tube + 10 * SLACK * max(map(abs, R)):
         raise ValueError(
             f"a residual of {worst:.3g} remains, since the kernel can't tell these "

@@ -127,10 +127,11 @@ def test_regression_finds_the_scale_and_noise_that_made_the_data(seed):
     w = [rng.gauss(0, 30) for _ in range(20)]
     H = [[rng.gauss(0, 1) for _ in w] for _ in range(400)]
     y = [dot(h, w) + rng.gauss(0, 20) for h in H]
-    _, scale, noise = rl.bayesian_regression(H, y)
+    equations = [(dict(enumerate(h)), target, 1.0) for h, target in zip(H, y)]
+    _, scale, noise = rl.bayesian_regression(equations, 20)
     assert [scale, noise] == pytest.approx([(dot(w, w) / 20) ** 0.5, 20], rel=0.15)
-    assert rl.bayesian_regression(H, y, scale=7)[1] == 7
-    assert rl.bayesian_regression(H, y, noise=7)[2] == 7
+    assert rl.bayesian_regression(equations, 20, scale=7)[1] == 7
+    assert rl.bayesian_regression(equations, 20, noise=7)[2] == 7
 
 
 @SEEDS

@@ -104,7 +104,8 @@ def test_the_tube_fit_is_the_shortest_of_all_that_fit(seed):
             w = matvec(transpose(rows), solve(gram(rows, rows, dot), edges))
             if all(abs(target - dot(h, w)) <= 0.5 + 1e-9 for h, target in zip(H, y)):
                 fits.append(w)
-    assert support_vector_regression(H, y, 0.5)[0] == close(
+    rows = [dict(enumerate(h)) for h in H]
+    assert support_vector_regression(rows, y, 3, 0.5)[0] == close(
         min(fits, key=lambda w: dot(w, w))
     )
 

@@ -7,7 +7,7 @@ from minirl.conformance.contract import Cases, Contract, Json, Replay, recorded_
 from minirl.kernel import dictionary, kernel_lstd
 from minirl.kernel import gpsarsa as control
 from minirl.kernel import gptd as processes
-from minirl.kernel.posterior import Posterior, bayesian_regression, observe
+from minirl.kernel.posterior import Equation, Posterior, bayesian_regression, observe
 from minirl.planning.mdp import MDP
 
 
@@ -15,7 +15,8 @@ def gp_observe(
     mean: Json, covariance: Json, h: Json, y: float, noise_variance: float
 ) -> Json:
     """Return [mean, covariance] of normal weights w, given that h . w + noise = y."""
-    return list(observe(Posterior(mean, covariance), h, y, noise_variance)[:2])
+    prior = Posterior(mean, covariance)
+    return list(observe(prior, dict(enumerate(h)), y, noise_variance)[:2])
 
 
 def gp_evidence(H: Json, y: Json) -> Json:
@@ -24,7 +25,8 @@ def gp_evidence(H: Json, y: Json) -> Json:
     The evidence is the density at y of the normal distribution with mean 0 and
     covariance scale^2 H H' + noise^2 I. Any search that finds its maximum will do.
     """
-    return list(bayesian_regression(H, y)[1:])
+    rows = [Equation(dict(enumerate(h)), target, 1.0) for h, target in zip(H, y)]
+    return list(bayesian_regression(rows, len(H[0]))[1:])
 
 
 def gptd_evidence(samples: Json, width: float, gamma: float, correlated: bool) -> Json:
@@ -40,7 +42,7 @@ def gptd_evidence(samples: Json, width: float, gamma: float, correlated: bool) -
 
 def exploration_bonus(covariance: Json, x: Json, draws: Json) -> float:
     """Return 6 |x . draws| / |x| * sqrt(x' covariance x), or 0 if x is all zeros."""
-    return control.exploration_bonus(covariance, list(enumerate(x)), draws)
+    return control.exploration_bonus(covariance, dict(enumerate(x)), draws)
 
 
 def sparse_dictionary(points: Json, width: float, threshold: float) -> Json:
