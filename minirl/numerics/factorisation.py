@@ -129,3 +129,12 @@ def shorten(vectors: Matrix) -> list[list[float]]:
     """Return vectors with the same dot products, and as many entries as their rank."""
     units, _, L = cholesky_qr(vectors, ROUNDING / 10)
     return [[*row, *[0.0] * (len(units) - len(row))] for row in L]
+
+
+def nearest_solution(A: Matrix, b: Vector, x: list[float]) -> list[float]:
+    """Return the point nearest to x that solves A x = b. A's rows are independent."""
+    units, C, L = cholesky_qr(A, 0.0)
+    for _ in range(3 if A else 0):  # iterative refinement
+        along = forward_substitute(L, add_scaled(b, -1.0, matvec(A, x)))
+        x = add_scaled(x, 1.0, combination(back_substitute(C, along), units))
+    return x

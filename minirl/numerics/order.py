@@ -10,10 +10,6 @@ def _has(*members: str) -> Callable[[Any], bool]:
     return lambda given: any(hasattr(given, member) for member in members)
 
 
-def _is_number(given: Any) -> bool:
-    return isinstance(given, Real)
-
-
 def _is_table(given: Any) -> bool:
     if not hasattr(given, "__len__"):
         return False
@@ -35,33 +31,25 @@ KINDS: dict[str, Callable[[Any], bool]] = {
     "grid": _has("bounds"),
     "concepts": _has("__call__", "find"),
     "attributes": _has("items"),
-    **dict.fromkeys(["steps", "cell", "m", "n", "s"], _has("__index__")),
-    **dict.fromkeys(
-        ["points", "examples", "rows", "rewards", "weights", "labels"], _has("__len__")
-    ),
     "rng": _has("random"),
     "features": _has("phi"),
     "model": _has("phi", "encode", "weights"),
     "policy": _has("__call__", "__len__"),
     "n_actions": _has("__call__", "__index__"),
-    "rounds": _has("__index__"),
     "width": _has("__float__", "__len__"),
+    **dict.fromkeys(["steps", "rounds", "cell", "m", "n", "s"], _has("__index__")),
+    **dict.fromkeys(["gamma", "lam", "xi"], lambda given: isinstance(given, Real)),
     **dict.fromkeys(["kernel", "fit", "dynamics"], callable),
-    **dict.fromkeys(["gamma", "lam", "xi"], _is_number),
     **dict.fromkeys(["samples", "X"], _is_table),
     **dict.fromkeys(["y", "ys", "lams", "values"], _is_list),
-    **dict.fromkeys(["states", "xs", "observations", "support"], _has("__len__")),
+    **dict.fromkeys(["states", "xs", "points", "support", "rows"], _has("__len__")),
+    **dict.fromkeys(["examples", "labels", "rewards", "weights"], _has("__len__")),
+    "observations": _has("__len__"),
 }
 
 
 def check_order(function: str, **arguments: Any) -> None:
-    """Refuse arguments that would suit their names only in another order.
-
-    Examples:
-        >>> check_order("lasso", X=[3, 5], y=[[1], [2]], lam=0.1)
-        Traceback (most recent call last):
-        ValueError: the arguments are in the wrong order: call lasso(X, y, lam)
-    """
+    """Refuse arguments that would suit their names only in another order."""
 
     def suit(values: Any) -> bool:
         return all(KINDS[name](value) for name, value in zip(arguments, values))

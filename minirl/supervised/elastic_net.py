@@ -4,12 +4,7 @@ import math
 
 from minirl.numerics.checks import check_integer, check_number
 from minirl.numerics.errors import ConvergenceError
-from minirl.numerics.factorisation import (
-    back_substitute,
-    cholesky_qr,
-    forward_substitute,
-    shorten,
-)
+from minirl.numerics.factorisation import nearest_solution, shorten
 from minirl.numerics.linear import Matrix, Vector, add_scaled, combination, matvec
 from minirl.supervised.coordinate_descent import MAX_ITERATIONS, sweep
 from minirl.supervised.lasso import ENTERING, NOT_MET, lasso, move
@@ -60,28 +55,21 @@ def solve_ridge(columns: Matrix, y: Vector, lam: float, slopes: Vector) -> list[
     X w + sqrt(n lam) u = y.
     """
     size, k = math.sqrt(len(y)) * math.sqrt(lam), len(columns)
-    lengths = [math.hypot(*column) for column in columns]
-    if k < len(y) or size < max(lengths) / 1000:
-        columns, y = in_own_basis(columns, y, lengths)
+    if k < len(y) or size < max(math.hypot(*column) for column in columns) / 1000:
+        columns, y = in_own_basis(columns, y)
     rows = [[*row, *[0.0] * len(y)] for row in zip(*columns)]
     for i, row in enumerate(rows):
         row[k + i] = size
-    units, C, L = cholesky_qr(rows, 0.0)
-    point = [-slope / lam for slope in slopes] + [0.0] * len(y)
-    for _ in range(3 if rows else 0):  # iterative refinement
-        misses = add_scaled(y, -1.0, matvec(rows, point))
-        mix = back_substitute(C, forward_substitute(L, misses))
-        point = add_scaled(point, 1.0, combination(mix, units))
-    return point[:k]
+    return nearest_solution(rows, y, [-s / lam for s in slopes] + [0.0] * len(y))[:k]
 
 
-def in_own_basis(columns: Matrix, y: Vector, lengths: Vector) -> tuple[Matrix, Vector]:
+def in_own_basis(columns: Matrix, y: Vector) -> tuple[Matrix, Vector]:
     """Return the columns and y, in coordinates along the space that the columns span.
 
     No weights can fit the rest of y, and its rounding would drown a tiny penalty.
     """
     # Taking the long columns first keeps their rounding from drowning the short ones.
-    order = sorted(range(len(columns)), key=lambda k: -lengths[k])
+    order = sorted(range(len(columns)), key=lambda k: -math.hypot(*columns[k]))
     *short, y = shorten([*[columns[k] for k in order], y])
     rank = sum(map(any, zip(*short)))
     return [column[:rank] for _, column in sorted(zip(order, short))], y[:rank]
@@ -117,6 +105,7 @@ def elastic_net(
         )
     else:
         data = scale_data(X, y, intercept, standardise)
+        check_number(max(data.sizes), "each column's spread", 0, SQUARABLE)
         l1 /= data.spreads[-1] or 1.0
         w = solve_elastic_net(centred(data), data.y, l1, l2, max_iterations)
         fit = in_original_units(data, w)
@@ -176,7 +165,6 @@ def ridge_step(
 
 def centred(data: ScaledData) -> Matrix:
     """Return the centred columns, in the units that the penalty applies to."""
-    check_number(max(data.sizes), "each column's spread", 0, SQUARABLE)
     return [[v * size for v in c] for c, size in zip(data.columns, data.sizes)]
 
 

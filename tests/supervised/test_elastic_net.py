@@ -8,7 +8,7 @@ import pytest
 
 from minirl import elastic_net, lasso, mean_squared_errors, ridge, sparse_regression
 from minirl.data import diabetes
-from minirl.numerics.factorisation import cholesky_qr
+from minirl.numerics.factorisation import nearest_solution
 from minirl.numerics.linear import dot, transpose
 from tests.supervised.examples import (
     KINDS,
@@ -85,15 +85,24 @@ def test_twins_share_under_a_tiny_penalty(fit, lam):
 def test_many_weights_in_use_need_only_small_factorisations(monkeypatch):
     module, sizes = import_module("minirl.supervised.elastic_net"), []
 
-    def counted(rows, tol):
+    def counted(rows, *others):
         sizes.append(len(rows))
-        return cholesky_qr(rows, tol)
+        return nearest_solution(rows, *others)
 
-    monkeypatch.setattr(module, "cholesky_qr", counted)
+    monkeypatch.setattr(module, "nearest_solution", counted)
     X, y = sparse_regression([3, -2, 1] + [0] * 997, 20, Random(0))
     assert len(elastic_net(X, y, 0.5, l1_ratio=0.02).selected) > 300
     assert max(sizes) <= 20
     assert len(sizes) < 60
+
+
+@pytest.mark.parametrize("size", [1e-300, 1e300])
+def test_ridge_takes_targets_and_columns_of_any_size(size):
+    X, y = LINE
+    assert ridge(X, [size * v for v in y], 1.25).weights[0] / size == pytest.approx(1)
+    assert ridge([[1e200 * x] for (x,) in X], y, 1).predict([5e200]) == pytest.approx(
+        11
+    )
 
 
 def test_a_ratio_of_one_is_the_lasso():
