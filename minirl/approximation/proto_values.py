@@ -6,7 +6,7 @@ from typing import Any
 
 from minirl.approximation.features import Features
 from minirl.numerics.checks import check_integer, check_list
-from minirl.numerics.eigen import SparseRows, lowest_eigen
+from minirl.numerics.eigen import SparseRows, lowest_eigenvectors
 from minirl.numerics.linear import transpose
 from minirl.planning.mdp import MDP
 from minirl.planning.simulator import Sample
@@ -64,8 +64,8 @@ def proto_value_functions(graph: Graph, count: int) -> Features:
 
     `graph[s]` lists the neighbours of s, as `state_graph` does. Each feature has
     length 1 over the states, and is 0 at a state that the graph does not have. The
-    limits are 100,000 states and 500 features. The time grows with the number of
-    states times the distance across the graph: seconds for a thousand cells of a map.
+    limits are 100,000 states and 500 features. A map of 10,000 cells takes seconds.
+    A graph with edges at random is far slower for its size.
 
     Examples:
         >>> corridor = proto_value_functions({0: [1], 1: [2]}, 2)
@@ -75,7 +75,7 @@ def proto_value_functions(graph: Graph, count: int) -> Features:
     states, L = laplacian(_check_graph(graph))
     check_integer(len(states), "the number of states in the graph", 1, MOST_STATES)
     count = check_integer(count, "count", 1, min(len(states), MOST_FUNCTIONS))
-    _, vectors = lowest_eigen(L, count)
+    vectors = lowest_eigenvectors(L, count)
     return table_features(count, dict(zip(states, transpose(vectors))))
 
 

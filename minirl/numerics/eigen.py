@@ -1,119 +1,127 @@
-"""Eigenvalues and eigenvectors of symmetric matrices."""
+"""The lowest eigenvalues and eigenvectors of a sparse symmetric matrix."""
 
+import heapq
+import itertools
 import math
-from itertools import combinations
-from operator import sub
+from collections.abc import Callable
 from random import Random
 
-from minirl.numerics.errors import ConvergenceError
-from minirl.numerics.factorisation import qr
-from minirl.numerics.linear import Matrix, Vector, dot, matmul, matvec
-from minirl.numerics.sampling import uniform
-from minirl.numerics.tolerances import ROUNDING, SLACK
+from minirl.numerics.factorisation import gram_schmidt
+from minirl.numerics.linear import Vector, add_scaled, dot, matmul
+from minirl.numerics.tolerances import ROUNDING, SLACK, TIE
 
 SparseRows = list[list[tuple[int, float]]]  # (column, entry) pairs, diagonal included
-Eigenpairs = tuple[list[float], list[list[float]]]  # values, and a unit vector for each
-Interval = tuple[float, float]
+Pairs = list[tuple[float, list[float]]]  # eigenvalues, each with its unit vector
+Operator = Callable[[list[float]], list[float]]
 
-MOST_ROUNDS = 500
-SPARE_VECTORS = 4  # the last vectors of a block settle slowly, so carry extra ones
-GROWTH = 1e10  # one round stretches a vector this much at most, which spares 6 digits
 TOLERANCE = 1e-11
 
 
-def symmetric_eigen(A: Matrix) -> Eigenpairs:
-    """Return all eigenpairs of a small symmetric matrix, lowest first.
+def lowest_eigenvectors(rows: SparseRows, count: int) -> list[list[float]]:
+    """Return the lowest eigenvectors of a matrix A that has no negative eigenvalue.
 
-    This is the one-sided Jacobi method. Shift A until its eigenvalues are positive,
-    and rotate pairs of rows until all are perpendicular. Each is then an eigenvector,
-    as long as its eigenvalue.
+    They are the highest of (A + shift I)^-1, or if that fills in, of (I - A / top)^20.
+    Lanczos's method sees a repeated eigenvalue only once, so it runs again and again.
     """
-    shift = 2 * max(sum(map(abs, row)) for row in A) or 1.0
-    rows = [[a + shift * (i == j) for j, a in enumerate(A[i])] for i in range(len(A))]
-    settled = False
-    while not settled:
-        settled = True
-        for i, j in combinations(range(len(A)), 2):
-            u, v = rows[i], rows[j]
-            if abs(overlap := dot(u, v)) > ROUNDING * shift * shift:
-                gap = math.hypot(*v) ** 2 - math.hypot(*u) ** 2
-                angle = math.atan(2 * overlap / gap) / 2 if gap else math.pi / 4
-                c, s, settled = math.cos(angle), math.sin(angle), False
-                rows[i] = [c * a - s * b for a, b in zip(u, v)]
-                rows[j] = [s * a + c * b for a, b in zip(u, v)]
-    pairs = sorted((math.hypot(*row), row) for row in rows)
-    return [n - shift for n, _ in pairs], [[a / n for a in row] for n, row in pairs]
+    n, top = len(rows), 1.5 * max(sum(abs(a) for _, a in row) for row in rows) or 1.0
+
+    def diffuse(x: list[float]) -> list[float]:
+        for _ in range(20):
+            x = [y - sum([a * x[j] for j, a in row]) / top for y, row in zip(x, rows)]
+        return x
+
+    multiply = sparse_solver(rows, (count / n) ** 2) or diffuse
+    rng, found = Random(0), Pairs()  # any start serves, and a fixed one is repeatable
+    while len(found) < n and (more := lanczos(multiply, n, found, count, rng)):
+        found = sorted(found + more, reverse=True)[:count]
+    signs = [math.copysign(1, next(a for a in v if abs(a) > SLACK)) for _, v in found]
+    return [[sign * a for a in v] for sign, (_, v) in zip(signs, found)]
 
 
-def lowest_eigen(rows: SparseRows, count: int) -> Eigenpairs:
-    """Return the lowest eigenpairs of a sparse symmetric matrix with none below 0.
+def lanczos(multiply: Operator, n: int, found: Pairs, count: int, rng: Random) -> Pairs:
+    """Return eigenpairs, perpendicular to those found, that join the highest `count`.
 
-    This is Chebyshev-filtered subspace iteration. Each round damps the high
-    eigenvectors in a block of vectors, and solves the small eigenproblem within the
-    block (Rayleigh-Ritz). Repeated eigenvalues need no special care.
+    In the unit vectors Q that it builds from a random one, the operator is tridiagonal.
     """
-    n, size = len(rows), min(count + count // 8 + SPARE_VECTORS, len(rows))
-    top = max(sum(abs(a) for _, a in row) for row in rows) or 1.0  # none is higher
-    rng = Random(0)  # any start without a pattern serves; a fixed one is repeatable
-    block = [[uniform(-1, 1, rng) for _ in rows] for _ in range(size)]
-    highest, cutoff, error = 0.0, top * size / n, top  # guesses, for the first round
-    for _ in range(MOST_ROUNDS):
-        damped = cutoff, max(top, 1.5 * cutoff)
-        needed = chebyshev_degree(damped, highest, 10 * error / (TOLERANCE * top))
-        degree = min(needed, chebyshev_degree(damped, 0.0, GROWTH))
-        block, _ = qr(chebyshev_filter(rows, block, damped, degree))
-        images = [sparse_matvec(rows, vector) for vector in block]
-        values, mixtures = symmetric_eigen([matvec(block, image) for image in images])
-        block = matmul(mixtures, block)
-        error = max(
-            math.dist(sparse_matvec(rows, vector), [value * entry for entry in vector])
-            for value, vector in zip(values[:count], block)
-        )
-        if error <= TOLERANCE * top:
-            return values[:count], [_fix_sign(vector) for vector in block[:count]]
-        # The cutoff must stay clear of the wanted values, even if they are repeated.
-        highest = values[count - 1]
-        cutoff = max(values[-1], 1.1 * highest, top / n**2)
-    raise ConvergenceError("the eigenvectors did not settle: is the matrix symmetric?")
+    known, due = [v for _, v in found], 2 * (count - len(found)) + 17
+    bars = [0.0] * (count - len(found)) + [x * (1 + TIE) for x, _ in reversed(found)]
+    Q, diagonal, beside = [], [], []  # the i-th highest new value must pass bars[i]
+    _, v = gram_schmidt(known, [rng.random() - 0.5 for _ in range(n)])
+    for m in itertools.count(1):
+        length = math.hypot(*v)
+        Q.append([entry / length for entry in v])
+        v = multiply(Q[-1])
+        diagonal.append(dot(v, Q[-1]))
+        for amount, q in zip([diagonal[-1], length], reversed(Q)):
+            v = add_scaled(v, -amount, q)
+        _, v = gram_schmidt(known + Q, v)  # or rounding brings old directions back
+        beside.append(math.hypot(*v))
+        if m >= due or beside[-1] < SLACK * diagonal[-1]:
+            last = [[0.0]] * (m - 1) + [beside[-1:]]  # an eigenvector's error lies here
+            ends = tridiagonal_eigen(diagonal, beside, last)
+            new = sum(value > bar for (value, _), bar in zip(ends, bars))
+            errors = [abs(error) / value for value, [error] in ends]
+            if not new and errors[0] < SLACK:
+                return []
+            if new and max(errors[:new]) < TOLERANCE:
+                break
+            due = m + m // 5 + 3  # a look costs more than a step
+    identity = [[float(i == j) for j in range(m)] for i in range(m)]
+    values, mixtures = zip(*tridiagonal_eigen(diagonal, beside, identity)[:new])
+    return list(zip(values, matmul(mixtures, Q)))
 
 
-def sparse_matvec(rows: SparseRows, x: Vector) -> list[float]:
-    product = []
-    for row in rows:
-        total = 0.0
-        for j, entry in row:
-            total += entry * x[j]
-        product.append(total)
-    return product
+def tridiagonal_eigen(diagonal: Vector, beside: Vector, V: list[list[float]]) -> Pairs:
+    """Take QR steps with Wilkinson's shift, rotating the rows of V. Highest first."""
+    d, e = list(diagonal), list(beside)
+    for last in reversed(range(1, len(d))):
+        while abs(b := e[last - 1]) > ROUNDING * abs(d[last]):
+            half = (d[last - 1] - d[last]) / 2
+            shift = d[last] - b * b / (half + math.copysign(math.hypot(half, b), half))
+            c, s, p = 1.0, 0.0, d[0] - shift
+            for i in range(last):
+                r, g, h, q = math.hypot(p, e[i]), c * e[i], c * p, d[i + 1] - shift
+                e[i - 1] = s * r  # at i = 0 this is the spare entry at the end
+                c, s = (p / r, e[i] / r) if r else (1.0, 0.0)
+                p, d[i] = c * q - s * g, shift + h + s * (c * g + s * q)
+                u, v = V[i], V[i + 1]
+                V[i] = [c * x + s * y for x, y in zip(u, v)]
+                V[i + 1] = [c * y - s * x for x, y in zip(u, v)]
+            e[last - 1], d[last] = s * p, shift + c * p
+    return sorted(zip(d, V), reverse=True)
 
 
-def chebyshev_degree(damped: Interval, value: float, growth: float) -> int:
-    """Return the least degree that stretches an eigenvector of this value so much."""
-    low, high = damped
-    return math.ceil(
-        math.acosh(growth) / math.acosh(1 + 2 * (low - value) / (high - low))
-    )
+def sparse_solver(rows: SparseRows, shift: float) -> Operator | None:
+    """Factor A + shift I as L D L', taking the shortest row first (minimum degree).
 
+    Give up if a row outgrows those of a flat map, as it will on a random graph.
+    """
+    A, steps = [dict(row) for row in rows], []
+    queue = [(0, i) for i in range(len(A))]
+    while queue:
+        expected, i = heapq.heappop(queue)
+        if len(A[i]) > expected:
+            heapq.heappush(queue, (len(A[i]), i))
+            continue
+        if len(A[i]) > 3 * math.sqrt(len(A)) + 50:
+            return None
+        pivot = A[i].pop(i) + shift
+        column = [(j, entry / pivot) for j, entry in A[i].items()]
+        for j in A[i]:
+            row, entry = A[j], A[j].pop(i)
+            for k, multiple in column:
+                row[k] = row.get(k, 0.0) - multiple * entry
+        steps.append((i, pivot, column))
 
-def chebyshev_filter(
-    rows: SparseRows, block: Matrix, damped: Interval, degree: int
-) -> list[list[float]]:
-    """Apply a polynomial of the matrix that is small on an interval, large below it."""
-    middle, half = (damped[1] + damped[0]) / 2, (damped[1] - damped[0]) / 2
-    mapped = [  # 2 (middle - A) / half, which sends the interval to [-2, 2]
-        [(j, 2 * (middle * (i == j) - a) / half) for j, a in row]
-        for i, row in enumerate(rows)
-    ]
-    filtered = []
-    for old in block:
-        new = [entry / 2 for entry in sparse_matvec(mapped, old)]
-        for _ in range(degree - 1):
-            old, new = new, list(map(sub, sparse_matvec(mapped, new), old))
-        filtered.append(new)
-    return filtered
+    def solve(b: Vector) -> list[float]:
+        x = list(b)
+        for i, pivot, column in steps:
+            known, x[i] = x[i], x[i] / pivot
+            for j, multiple in column:
+                x[j] -= multiple * known
+        for i, _, column in reversed(steps):
+            for j, multiple in column:
+                x[i] -= multiple * x[j]
+        return x
 
-
-def _fix_sign(vector: list[float]) -> list[float]:
-    """Choose between v and -v by the first entry that is more than rounding."""
-    first = next(entry for entry in vector if abs(entry) > SLACK)
-    return vector if first > 0 else [-entry for entry in vector]
+    return solve

@@ -3,23 +3,15 @@
 import math
 from collections.abc import Callable
 from operator import truediv
-from typing import NamedTuple
 
 from minirl.numerics.checks import check_matrix, check_vector
 from minirl.numerics.linear import Matrix, Vector, add_scaled, combination, dot, matvec
 from minirl.numerics.tolerances import RANK_TOLERANCE, SLACK
 
 Solver = Callable[[Vector], tuple[list[float], float]]
-
-
-class Step(NamedTuple):
-    """A pivot, and where it stood among the rows and columns that were left."""
-
-    i: int
-    j: int
-    pivot: float
-    row: list[float]  # the rest of its row
-    multiples: list[float]  # the rest of its column, divided by the pivot
+# A pivot's place (i, j) in what was left of the matrix, the pivot, the rest of its row,
+# and the rest of its column divided by the pivot.
+Step = tuple[int, int, float, list[float], list[float]]
 
 
 def solve_linear(A: Matrix, b: Vector) -> list[float]:
@@ -82,18 +74,18 @@ def eliminate(M: list[list[float]]) -> list[Step]:
             if multiple:
                 M[k] = add_scaled(M[k], -multiple, row)
                 largest[k] = max(map(abs, M[k]))
-        steps.append(Step(i, j, pivot, row, multiples))
+        steps.append((i, j, pivot, row, multiples))
     return steps
 
 
 def substitute(steps: list[Step], b: list[float]) -> tuple[list[float], float]:
     """Use up b to solve M x = b, with the free unknowns at 0. Say what is left of b."""
     targets, x = [], [0.0] * (len(b) - len(steps))
-    for step in steps:
-        targets.append(b.pop(step.i))
-        b = add_scaled(b, -targets[-1], step.multiples)
-    for step in reversed(steps):
-        x.insert(step.j, (targets.pop() - dot(step.row, x)) / step.pivot)
+    for i, _, _, _, multiples in steps:
+        targets.append(b.pop(i))
+        b = add_scaled(b, -targets[-1], multiples)
+    for _, j, pivot, row, _ in reversed(steps):
+        x.insert(j, (targets.pop() - dot(row, x)) / pivot)
     return x, max(map(abs, b), default=0.0)
 
 
@@ -109,9 +101,9 @@ def minimum_norm(
     free = [[float(i == j) for i in spare] for j in spare]
     relations = [list(u) for u in free]
     for u, v in zip(free, relations):
-        for step in reversed(steps):
-            u.insert(step.j, -dot(step.row, u) / step.pivot)
-            v.insert(step.i, -dot(step.multiples, v))
+        for i, j, pivot, row, multiples in reversed(steps):
+            u.insert(j, -dot(row, u) / pivot)
+            v.insert(i, -dot(multiples, v))
     overlaps = eliminate([matvec(free, v) for v in relations])
 
     def shorten(x: Vector) -> Vector:

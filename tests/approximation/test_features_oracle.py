@@ -11,7 +11,7 @@ from minirl import (
     three_rooms,
 )
 from minirl.approximation.proto_values import laplacian
-from minirl.numerics.eigen import lowest_eigen
+from minirl.numerics.eigen import lowest_eigenvectors
 
 np = pytest.importorskip("numpy")
 pairwise = pytest.importorskip("sklearn.metrics.pairwise")
@@ -37,9 +37,8 @@ def test_kernels_match_scikit_learn():
 def test_the_spectrum_of_the_rooms_matches_numpy():
     states, rows = laplacian(state_graph(three_rooms()))
     L = [[dict(row).get(j, 0) for j in range(len(states))] for row in rows]
-    assert np.allclose(
-        lowest_eigen(rows, 20)[0], np.linalg.eigvalsh(L)[:20], atol=1e-10
-    )
+    V = np.array(lowest_eigenvectors(rows, 20))
+    assert np.allclose(np.diag(V @ L @ V.T), np.linalg.eigvalsh(L)[:20], atol=1e-10)
 
 
 def test_the_eigenvectors_of_numpy_pass_the_test_vectors():

@@ -4,7 +4,8 @@ from random import Random
 import pytest
 
 from minirl.approximation.proto_values import laplacian
-from minirl.numerics.eigen import lowest_eigen, symmetric_eigen
+from minirl.conformance.contracts.making_features import symmetric_eigen
+from minirl.numerics import eigen
 from minirl.numerics.linear import dot, matvec
 
 
@@ -23,12 +24,24 @@ def dense(rows):
     return [[dict(row).get(j, 0.0) for j in range(len(rows))] for row in rows]
 
 
+def lowest_eigen(rows, count):
+    A, vectors = dense(rows), eigen.lowest_eigenvectors(rows, count)
+    return [dot(v, matvec(A, v)) for v in vectors], vectors
+
+
+@pytest.fixture(params=["factored", "too dense to factor"])
+def either_operator(request, monkeypatch):
+    if request.param != "factored":
+        monkeypatch.setattr(eigen, "sparse_solver", lambda rows, shift: None)
+
+
 @pytest.mark.parametrize("n", [1, 2, 7, 20])
-def test_jacobi_on_random_matrices(n):
+def test_random_matrices(n):
     rng = Random(n)
     B = [[rng.gauss(0, 1) for _ in range(n)] for _ in range(n)]
     A = [[B[i][j] + B[j][i] for j in range(n)] for i in range(n)]
-    values, vectors = symmetric_eigen(A)
+    vectors = symmetric_eigen(A)
+    values = [dot(v, matvec(A, v)) for v in vectors]
     assert len(values) == n
     assert values == sorted(values)
     assert_eigenpairs(A, values, vectors)
@@ -66,7 +79,7 @@ REPEATED = {
 
 @pytest.mark.parametrize("name", REPEATED)
 @pytest.mark.parametrize("count", [1, 2, 6, 18])
-def test_repeated_eigenvalues(name, count):
+def test_repeated_eigenvalues(name, count, either_operator):
     graph, spectrum = REPEATED[name]
     _, L = laplacian(graph)
     values, vectors = lowest_eigen(L, count)
@@ -75,7 +88,8 @@ def test_repeated_eigenvalues(name, count):
 
 
 @pytest.mark.parametrize("seed", range(20))
-def test_sparse_and_dense_agree_on_random_graphs(seed):
+def test_random_graphs_agree_with_numpy(seed, either_operator):
+    np = pytest.importorskip("numpy")
     rng = Random(seed)
     n, density = rng.randint(8, 30), rng.choice([0.02, 0.1, 0.5])
     _, L = laplacian(
@@ -83,5 +97,24 @@ def test_sparse_and_dense_agree_on_random_graphs(seed):
     )
     count = rng.randint(1, n // 2)
     values, vectors = lowest_eigen(L, count)
-    assert values == pytest.approx(symmetric_eigen(dense(L))[0][:count], abs=1e-9)
+    assert values == pytest.approx(np.linalg.eigvalsh(dense(L))[:count], abs=1e-9)
     assert_eigenpairs(dense(L), values, vectors)
+
+
+def test_a_longer_corridor_takes_no_more_solves(monkeypatch):
+    sizes, factor = [], eigen.sparse_solver
+
+    def counting(rows, shift):
+        solve = factor(rows, shift)
+        return lambda b: sizes.append(len(b)) or solve(b)
+
+    monkeypatch.setattr(eigen, "sparse_solver", counting)
+    for n in 100, 2000:
+        eigen.lowest_eigenvectors(laplacian({i: [i + 1] for i in range(n - 1)})[1], 5)
+    assert 0 < sizes.count(2000) <= 1.5 * sizes.count(100)
+
+
+def test_a_graph_that_fills_in_is_not_factored():
+    _, L = laplacian({i: range(120) for i in range(120)})
+    assert eigen.sparse_solver(L, 1.0) is None
+    assert lowest_eigen(L, 3)[0] == pytest.approx([0, 120, 120], abs=1e-9)

@@ -27,7 +27,12 @@ def laplacian(neighbours: Json) -> Json:
 
 def symmetric_eigen(matrix: Json) -> Json:
     """Return a list of perpendicular unit eigenvectors, by increasing eigenvalue."""
-    return eigen.symmetric_eigen(check_matrix(matrix, "matrix"))[1]
+    A = check_matrix(matrix, "matrix")
+    norm = max(sum(map(abs, row)) for row in A) or 1.0
+    shifted = [  # I + A / norm has the same eigenvectors, and no negative eigenvalue
+        [(j, (i == j) + a / norm) for j, a in enumerate(row)] for i, row in enumerate(A)
+    ]
+    return eigen.lowest_eigenvectors(shifted, len(A))
 
 
 def proto_value_functions(neighbours: Json, count: int) -> Json:
