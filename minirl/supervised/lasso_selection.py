@@ -4,14 +4,14 @@ import math
 from collections.abc import Callable
 from operator import mul
 
-from minirl.numerics.checks import check_list, check_number
+from minirl.numerics.checks import check_number, check_vector
 from minirl.numerics.factorisation import shorten
 from minirl.numerics.linear import Matrix, Vector, dot, matvec
 from minirl.numerics.records import Progress
 from minirl.numerics.sampling import Rng
 from minirl.numerics.tolerances import TIE
 from minirl.supervised.coordinate_descent import MAX_ITERATIONS
-from minirl.supervised.lasso import ActiveSet, active_set_descent
+from minirl.supervised.lasso import ONE_FIT, ActiveSet, active_set_descent
 from minirl.supervised.linear_fit import (
     SQUARABLE,
     CrossValidatedFit,
@@ -50,7 +50,8 @@ def lasso_path(
     """
     X, y, names = check_data("lasso_path", X, y, lams=lams)
     lams = check_penalties(lams)
-    state = ActiveSet(scale_data(X, y, intercept, standardise, names))
+    widest = ONE_FIT * min(len(lams), 10)
+    state = ActiveSet(scale_data(X, y, intercept, standardise, names, widest))
     fits: dict[int, LassoFit] = {}
     for i in sorted(range(len(lams)), key=lambda i: -lams[i]):
         fits[i] = active_set_descent(state, lams[i], max_iterations)
@@ -60,8 +61,9 @@ def lasso_path(
 
 
 def check_penalties(lams: Vector) -> list[float]:
-    listed = check_list(lams, "lams")
-    return [check_number(lam, f"lams[{i}]", 0) for i, lam in enumerate(listed)]
+    lams = check_vector(lams, "lams")
+    check_number(min(lams), f"lams[{lams.index(min(lams))}]", 0)
+    return lams
 
 
 def lasso_cv(
@@ -147,7 +149,7 @@ def penalty_grid(
 
 
 def far_enough(errors: list[float], planned: int, progress: Progress | None) -> bool:
-    """Say whether the plan is done, and half a decade has gained under a thousandth."""
+    """Report progress. Stop past the plan, if half a decade has gained under 0.1%."""
     if progress:
         progress(min(len(errors) / planned, 1.0))
     earlier, latest = errors[: -PER_DECADE // 2], errors[-PER_DECADE // 2 :]
