@@ -6,16 +6,19 @@ that obeys those k constraints is cheaper than their vertex. Each step swaps in 
 constraint that the vertex breaks, until it breaks none. (This is the dual simplex.)
 
 The first basis is k artificial bounds, x[i] >= -M or x[i] <= M, for an M larger than
-any number (the big-M method). So a vertex has two parts, near + M * far.
+any number (the big-M method). So a vertex has two parts, M * far + near.
+
+The table holds k edges, then far and near. Edge r is how the vertex moves as basis[r]
+is slackened by 1. Each line is [c . x, *x, t], where t is 1 for near and otherwise 0,
+so that its product with [0, *A[j], -b[j]] is what it adds to constraint j's slack.
 
 The same code runs on any one type of number. Exact numbers take `tol` = 0.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import compress
+from heapq import heappop, heappush
 from math import inf
-from operator import mul
 from typing import Any, Literal
 
 from minirl.numerics.linear import add_scaled, dot
@@ -24,8 +27,8 @@ from minirl.numerics.records import short_repr
 Number = Any  # float, Decimal or Fraction
 Numbers = Sequence[Number]
 Row = Sequence[tuple[int, Number]]  # a constraint's (index, value) pairs
-# Line r: the weight of basis[r] in c, then its weight in each of the k unit vectors.
 Table = list[list[Number]]
+Slack = tuple[Number, Number, int]  # a multiple of M, the rest, and the constraint
 
 ARTIFICIAL = -1  # in a basis, an artificial bound in place of a constraint's index
 
@@ -54,101 +57,113 @@ class SimplexResult:
 
 
 def dual_simplex(
-    c: Numbers, rows: Sequence[Row], b: Numbers, tol: Number, max_steps: float
-) -> SimplexResult | None:
-    """Swap broken constraints into the basis. Return None if the steps run out."""
-    basis, table, steps = [ARTIFICIAL] * len(c), _big_m_table(c), 0
-    while steps < max_steps:
-        near = _vertex(table, [0 if j == ARTIFICIAL else b[j] for j in basis], tol)
-        far = _vertex(table, [-1 if j == ARTIFICIAL else 0 for j in basis], tol)
-        gaps = _violations(rows, b, near, far, tol)
-        entering = gaps.index(max(gaps))
-        if gaps[entering] <= (0, 0):
-            # Give M the smallest value that the constraints allow.
-            M = max([0, *(rest / -multiple for multiple, rest in gaps if multiple < 0)])
-            x = add_scaled(near, M, far)
-            if total(list(map(mul, c, far)), tol) < 0:
-                return SimplexResult("unbounded", x, -inf, [], far)
-            y = _multipliers(basis, [line[0] for line in table], len(rows))
-            return SimplexResult("optimal", x, dot(c, x), y, [])
-        # How much of each row of the basis it takes to make the entering row.
-        row = rows[entering]
-        mix = [total([a * line[i + 1] for i, a in row], tol) for line in table]
-        if max(mix) <= 0:
-            y = _multipliers([*basis, entering], [*map(abs, mix), 1], len(rows))
-            return SimplexResult("infeasible", [], inf, y, [])
-        leaving = _ratio_test(table, mix)
-        _pivot(table, mix, leaving, tol)
-        basis[leaving] = entering
-        steps += 1
-    return None
+    c: Numbers, rows: Sequence[Row], tol: Number, max_steps: float, start: list[int]
+) -> tuple[SimplexResult | None, list[int]]:
+    """Swap broken constraints into the basis, trying those of `start` before the rest.
+
+    Return the result, or None if the steps run out, and the constraints it rests on.
+    """
+    basis, edges, steps = [ARTIFICIAL] * len(c), _first_edges(c), 0
+    far, near = _vertex(edges, basis, rows, tol)
+
+    def slack(j: int) -> Slack:
+        return total(rows[j], far, tol) if any(far) else 0, total(rows[j], near, tol), j
+
+    slacks = [slack(j) for j in start if j != ARTIFICIAL]
+    while True:
+        for entering in _still_broken(slacks, slack):
+            if (steps := steps + 1) > max_steps:
+                return None, basis
+            rates = [total(rows[entering], line, tol) for line in [*edges, far, near]]
+            if max(rates[:-2]) <= 0:  # no edge can mend it
+                y = _multipliers([entering, *basis], [1, *map(abs, rates)], len(rows))
+                return SimplexResult("infeasible", [], inf, y, []), [entering, *basis]
+            leaving = _ratio_test(edges, rates)
+            _pivot([*edges, far, near], rates, leaving, tol)
+            basis[leaving] = entering
+        far, near = _vertex(edges, basis, rows, tol)  # afresh, since rounding adds up
+        slacks = [slack(j) for j in range(len(rows))]
+        if not min(slacks) < (0, 0):
+            break
+    # Give M the smallest value that the constraints allow.
+    M = max([0, *(-rest / multiple for multiple, rest, _ in slacks if multiple)])
+    x = add_scaled(near, M, far)[1:-1]
+    if total(enumerate(c, 1), far, tol) < 0:
+        return SimplexResult("unbounded", x, -inf, [], far[1:-1]), basis
+    y = _multipliers(basis, [edge[0] for edge in edges], len(rows))
+    return SimplexResult("optimal", x, dot(c, x), y, []), basis
 
 
-def total(terms: Numbers, tol: Number) -> Number:
-    """Add up the terms, and call the sum zero if it is under `tol` times their size.
+def total(row: Iterable[tuple[int, Number]], x: Numbers, tol: Number) -> Number:
+    """Return row . x, or zero if that is under `tol` times the size of its terms.
 
     Unlike a fixed threshold, this judges large and small numbers alike.
     """
-    result = sum(terms)
-    if tol and abs(result) <= tol * sum(map(abs, terms)):
-        return tol * 0
-    return result
+    result = size = tol * 0
+    for i, a in row:
+        if value := x[i]:
+            result += a * value
+            size += tol and abs(a * value)
+    return tol * 0 if tol and abs(result) <= tol * size else result
 
 
-def _big_m_table(c: Numbers) -> Table:
-    zero = abs(c[0]) * 0
-    table = [[abs(cost), *[zero] * len(c)] for cost in c]
+def _first_edges(c: Numbers) -> Table:
+    edges = [[abs(cost), *[abs(cost) * 0] * (len(c) + 1)] for cost in c]
     for i, cost in enumerate(c):
-        table[i][i + 1] += 1 if cost >= 0 else -1
-    return table
+        edges[i][i + 1] += 1 if cost >= 0 else -1
+    return edges
 
 
-def _vertex(table: Table, bounds: Numbers, tol: Number) -> list[Number]:
-    """Return the point where each row of the basis equals its bound."""
-    used = [bound for bound in bounds if bound]
-    columns = list(zip(*compress(table, bounds)))[1:] or [()] * len(table)
-    return [total(list(map(mul, used, column)), tol) for column in columns]
+def _vertex(edges: Table, basis: list[int], rows: Sequence[Row], tol: Number) -> Table:
+    """Return far and near, where each constraint of the basis equals its bound."""
+    far = [(r, -1) for r, j in enumerate(basis) if j == ARTIFICIAL]
+    near = [(r, -rows[j][-1][1]) for r, j in enumerate(basis) if j != ARTIFICIAL]
+    lines = [[total(b, column, tol) for column in zip(*edges)] for b in (far, near)]
+    lines[1][-1] = 1
+    return lines
 
 
-def _violations(
-    rows: Sequence[Row], b: Numbers, near: Numbers, far: Numbers, tol: Number
-) -> list[tuple[Number, Number]]:
-    """Return each b[j] - A[j] . (near + M * far) as (its multiple of M, the rest)."""
-    has_m = any(far)
-    return [
-        (
-            -total([a * far[i] for i, a in row], tol) if has_m else 0,
-            -total([a * near[i] for i, a in row] + [-bound], tol),
-        )
-        for row, bound in zip(rows, b)
-    ]
+def _still_broken(slacks: list[Slack], slack: Callable[[int], Slack]) -> Iterator[int]:
+    """Yield the broken constraints, worst first, while the vertex moves.
+
+    Measuring them all at every step would cost far more than the step. So they wait in
+    a heap, and only the one on top is measured again. This is partial pricing.
+    """
+    heap = sorted(found for found in slacks if found < (0, 0))
+    while heap:
+        found = slack(heappop(heap)[-1])
+        if found < (0, 0) and heap and found > heap[0]:
+            heappush(heap, found)
+        elif found < (0, 0):
+            yield found[-1]
 
 
-def _ratio_test(table: Table, mix: Numbers) -> int:
-    """Return the row whose weight reaches zero first as the entering row's grows.
+def _ratio_test(edges: Table, rates: Numbers) -> int:
+    """Return the edge that mends the entering constraint at the least cost.
 
     Ties go on to the later columns. That is the lexicographic rule: it acts as if c
     were nudged to remove all ties, so no basis can come round twice.
     """
-    tied = [r for r, amount in enumerate(mix) if amount > 0]
-    for i in range(len(table) + 1):
+    tied = [r for r in range(len(edges)) if rates[r] > 0]
+    for i in range(len(edges) + 1):
         if len(tied) == 1:
             break
-        ratios = [table[r][i] / mix[r] for r in tied]
+        ratios = [edges[r][i] / rates[r] for r in tied]
         least = min(ratios)
-        tied = [r for r, ratio in zip(tied, ratios) if ratio == least]
+        tied = [r for r, ratio in zip(tied, ratios) if not ratio > least]
     return tied[0]
 
 
-def _pivot(table: Table, mix: Numbers, leaving: int, tol: Number) -> None:
+def _pivot(table: Table, rates: Numbers, leaving: int, tol: Number) -> None:
     """Rewrite the table for the new basis: one step of Gaussian elimination."""
-    table[leaving] = [value / mix[leaving] for value in table[leaving]]
-    changes = [(i, value) for i, value in enumerate(table[leaving]) if value]
-    for r, (line, amount) in enumerate(zip(table, mix)):
-        if amount and r != leaving:
+    edge, zero = table[leaving], tol * 0
+    edge[:] = [value / rates[leaving] for value in edge]
+    changes = [(i, value) for i, value in enumerate(edge) if value]
+    for line, rate in zip(table, rates):
+        if rate and line is not edge:
             for i, value in changes:
-                new = line[i] - amount * value
-                line[i] = tol * 0 if tol and abs(new) <= tol * abs(line[i]) else new
+                new = line[i] - rate * value
+                line[i] = zero if tol and abs(new) <= tol * abs(line[i]) else new
 
 
 def _multipliers(basis: Sequence[int], weights: Numbers, count: int) -> list[Number]:

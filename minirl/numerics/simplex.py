@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from decimal import Context, Decimal, localcontext
 from fractions import Fraction
 from typing import Any
 
 from minirl.numerics.checks import check_list, check_number, check_vector
-from minirl.numerics.linear import dot
 from minirl.numerics.pivoting import (
     Number,
     Numbers,
@@ -47,27 +47,33 @@ def sparse_simplex(c: Numbers, rows: Sequence[Row], b: Numbers) -> SimplexResult
 
     An answer in floats is returned only if its certificate holds. Nearly parallel
     constraints can spoil it, and then the work is done again: to 80 digits and, if
-    need be, exactly.
+    need be, exactly. Each attempt starts from the last one's constraints, so even an
+    exact answer is sought in floats first.
     """
     if len(c) > MOST_UNKNOWNS:
         raise ValueError(
             f"{len(c):,} unknowns are too many: the simplex method's time grows with "
             f"their cube, and the limit is {MOST_UNKNOWNS:,}"
         )
-    kind = Fraction if type(c[0]) is Fraction else float
+    kind, basis = Fraction if type(c[0]) is Fraction else float, list[int]()
     attempts: list[tuple[Number, Number, float]] = [  # a type, its zero, the most steps
         (float, ZERO_TOLERANCE, 50 * len(c) + 50),
         (Decimal, Decimal("1e-50"), 50 * (len(c) + len(b))),
         (Fraction, 0, math.inf),
     ]
-    with localcontext(Context(prec=80)):
-        for number, tol, max_steps in attempts if kind is float else attempts[2:]:
-            A = [[(i, number(a)) for i, a in row] for row in rows]
-            problem = list(map(number, c)), A, list(map(number, b))
-            result = dual_simplex(*problem, tol, max_steps)
-            if result and (tol == 0 or _certificate_holds(result, *problem, tol)):
+    for number, tol, max_steps in attempts if kind is float else attempts[::2]:
+        with localcontext(Context(prec=80)), suppress(OverflowError):
+            costs = list(map(number, c))
+            A = [
+                [(i + 1, number(a)) for i, a in [*row, (len(c), -bound)]]
+                for row, bound in zip(rows, b)
+            ]
+            result, basis = dual_simplex(costs, A, tol, max_steps, basis)
+            if not result or (tol and kind is Fraction):
+                continue
+            if not tol or _holds(result, costs, A, tol):
                 return _converted(result, kind)
-    raise AssertionError("exact steps can't run out")
+    raise ValueError("the linear program's answer is too large for a float")
 
 
 def check_exact(values: Any, name: str, length: int | None = None) -> list[Fraction]:
@@ -85,38 +91,31 @@ def check_exact(values: Any, name: str, length: int | None = None) -> list[Fract
         else:
             number = check_number(value, f"{name}[{i}]")
             typed = f"{number:.12g}"
-            exact.append(Fraction(typed if float(typed) == number else number))
+            exact.append(Fraction(Decimal(typed) if float(typed) == number else number))
     return exact
 
 
-def _certificate_holds(
-    result: SimplexResult, c: Numbers, rows: Sequence[Row], b: Numbers, tol: Number
-) -> bool:
-    """Hold a result's certificate against the problem itself."""
-    x, y, slack = result.x, result.multipliers, 100 * tol
+def _holds(result: SimplexResult, c: Numbers, A: Sequence[Row], tol: Number) -> bool:
+    """Hold a result's certificate against the problem, which x is known to obey."""
+    x, y = [0, *result.x, 1], result.multipliers
     if not all(map(math.isfinite, [*x, *y, *result.ray])):
         return False
-    if result.status == "infeasible":
-        return dot(b, y) > 0 and _mixes_to([0] * len(c), rows, y, slack)
-    terms = [[a * x[i] for i, a in row] for row in rows]
-    if any(total([*row, -bound], slack) < 0 for row, bound in zip(terms, b)):
-        return False
     if result.status == "unbounded":
-        return bool(total([u * v for u, v in zip(c, result.ray)], slack) < 0)
-    # Huge terms that cancel can hide a broken constraint, so they count as doubt.
-    size = dot(y, [sum(map(abs, row)) for row in terms])
-    doubt = abs(result.objective - dot(b, y)) + tol * size
-    scale = dot(y, list(map(abs, b))) or size
-    return doubt * ONE_PART_IN <= scale and _mixes_to(c, rows, y, slack)
-
-
-def _mixes_to(target: Numbers, rows: Sequence[Row], y: Numbers, tol: Number) -> bool:
-    """Say whether y >= 0 and A'y equals the target."""
-    terms = [[-value] for value in target]
-    for row, weight in zip(rows, y):
+        return bool(total(enumerate(c), result.ray, 100 * tol) < 0)
+    # The terms of A'y - c, or of A'y for a contradiction, and last those of -b . y.
+    terms = [[-cost] if result.x else [] for cost in [0, *c, 0]]
+    for row, weight in zip(A, y):
         for i, a in row if weight else ():
             terms[i].append(weight * a)
-    return min(y) >= 0 and not any(total(column, tol) for column in terms)
+    *columns, bounds = terms
+    if min(y) < 0 or any(abs(sum(t)) > 100 * tol * sum(map(abs, t)) for t in columns):
+        return False
+    if result.status == "infeasible":
+        return bool(sum(bounds) < 0)
+    # Huge terms that cancel can hide a broken constraint, so they count as doubt.
+    size = sum(w * abs(a * x[i]) for row, w in zip(A, y) if w for i, a in row[:-1])
+    doubt = abs(result.objective + sum(bounds)) + tol * size
+    return bool(doubt * ONE_PART_IN <= (sum(map(abs, bounds)) or size))
 
 
 def _converted(result: SimplexResult, number: Callable[[Any], Number]) -> SimplexResult:
