@@ -69,22 +69,21 @@ def dual_simplex(
     def slack(j: int) -> Slack:
         return total(rows[j], far, tol) if any(far) else 0, total(rows[j], near, tol), j
 
-    slacks = [slack(j) for j in start if j != ARTIFICIAL]
-    while True:
-        for entering in _still_broken(slacks, slack):
-            if (steps := steps + 1) > max_steps:
-                return None, basis
-            rates = [total(rows[entering], line, tol) for line in [*edges, far, near]]
-            if max(rates[:-2]) <= 0:  # no edge can mend it
-                y = _multipliers([entering, *basis], [1, *map(abs, rates)], len(rows))
-                return SimplexResult("infeasible", [], inf, y, []), [entering, *basis]
-            leaving = _ratio_test(edges, rates)
-            _pivot([*edges, far, near], rates, leaving, tol)
-            basis[leaving] = entering
-        far, near = _vertex(edges, basis, rows, tol)  # afresh, since rounding adds up
-        slacks = [slack(j) for j in range(len(rows))]
-        if not min(slacks) < (0, 0):
-            break
+    for js in [j for j in start if j != ARTIFICIAL], range(len(rows)):
+        while js and min(slacks := list(map(slack, js))) < (0, 0):
+            for entering in _still_broken(slacks, slack):
+                if (steps := steps + 1) > max_steps:
+                    return None, basis
+                table = [*edges, far, near]
+                rates = [total(rows[entering], line, tol) for line in table]
+                if max(rates[:-2]) <= 0:  # no edge can mend it
+                    blamed = [entering, *basis]
+                    y = _multipliers(blamed, [1, *map(abs, rates)], len(rows))
+                    return SimplexResult("infeasible", [], inf, y, []), blamed
+                leaving = _ratio_test(edges, rates)
+                _pivot(table, rates, leaving, tol)
+                basis[leaving] = entering
+            far, near = _vertex(edges, basis, rows, tol)  # afresh: rounding adds up
     # Give M the smallest value that the constraints allow.
     M = max([0, *(-rest / multiple for multiple, rest, _ in slacks if multiple)])
     x = add_scaled(near, M, far)[1:-1]
