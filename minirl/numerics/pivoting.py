@@ -86,7 +86,7 @@ def dual_simplex(
             far, near = _vertex(edges, basis, rows, tol)  # afresh: rounding adds up
     # Give M the smallest value that the constraints allow.
     M = max([0, *(-rest / multiple for multiple, rest, _ in slacks if multiple)])
-    x = add_scaled(near, M, far)[1:-1]
+    x = add_scaled(_refined(near, edges, basis, rows) if tol else near, M, far)[1:-1]
     if total(enumerate(c, 1), far, tol) < 0:
         return SimplexResult("unbounded", x, -inf, [], far[1:-1]), basis
     y = _multipliers(basis, [edge[0] for edge in edges], len(rows))
@@ -100,9 +100,9 @@ def total(row: Iterable[tuple[int, Number]], x: Numbers, tol: Number) -> Number:
     """
     result = size = tol * 0
     for i, a in row:
-        if value := x[i]:
-            result += a * value
-            size += tol and abs(a * value)
+        term = a * x[i]
+        result += term
+        size += tol and abs(term)
     return tol * 0 if tol and abs(result) <= tol * size else result
 
 
@@ -120,6 +120,14 @@ def _vertex(edges: Table, basis: list[int], rows: Sequence[Row], tol: Number) ->
     lines = [[total(b, column, tol) for column in zip(*edges)] for b in (far, near)]
     lines[1][-1] = 1
     return lines
+
+
+def _refined(
+    x: Numbers, edges: Table, basis: list[int], rows: Sequence[Row]
+) -> Numbers:
+    """Take back what rounding left in the basis's slacks: iterative refinement."""
+    misses = [(r, total(rows[j], x, 0)) for r, j in enumerate(basis) if j != ARTIFICIAL]
+    return [v and v - total(misses, column, 0) for v, column in zip(x, zip(*edges))]
 
 
 def _still_broken(slacks: list[Slack], slack: Callable[[int], Slack]) -> Iterator[int]:

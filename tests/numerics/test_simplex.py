@@ -3,10 +3,12 @@ import math
 from fractions import Fraction
 from itertools import combinations
 from random import Random
+from unittest.mock import Mock
 
 import pytest
 
 from minirl import simplex
+from minirl.numerics import pivoting
 from minirl.numerics.linear import dot, matvec, transpose
 from minirl.numerics.simplex import check_exact
 
@@ -147,3 +149,22 @@ def test_too_many_unknowns_are_refused_and_lists_are_left_alone():
     before = copy.deepcopy(program)
     simplex(*program)
     assert program == before
+
+
+def test_exact_numbers_may_be_beyond_the_range_of_floats():
+    for size in Fraction(10) ** 400, Fraction(10) ** 200, Fraction(10) ** -400:
+        A = [[2 * size, size], [1 / size, 3 / size]]
+        assert simplex([size, size], A, [4 * size, 7 / size]).x == [1, 2]
+
+
+def test_a_step_does_not_measure_every_constraint(monkeypatch):
+    rng, sums, steps = (
+        Random(0),
+        Mock(wraps=pivoting.total),
+        Mock(wraps=pivoting._pivot),
+    )
+    monkeypatch.setattr(pivoting, "total", sums)
+    monkeypatch.setattr(pivoting, "_pivot", steps)
+    A = [[rng.gauss(0, 1) for _ in range(15)] for _ in range(400)]
+    assert simplex([1] * 15, A, [-1] * 400).status == "optimal"
+    assert sums.call_count < 400 * steps.call_count / 2
