@@ -4,8 +4,12 @@ import itertools
 import math
 from fractions import Fraction
 
-from minirl.numerics.linear import dot, transpose
+from minirl.numerics.linear import transpose
 from minirl.numerics.sampling import normal
+
+
+def dot(u, v):
+    return sum(a * b for a, b in zip(u, v, strict=True))
 
 
 def centred(values):

@@ -57,7 +57,7 @@ def test_the_sweeps_make_most_of_the_objectives_fall(monkeypatch, lams):
     newton_step, after_sweep = MODULE.newton_step, []
 
     def objective(residual, w, lams):
-        return dot(residual, residual) / len(residual) / 2 + dot(lams, map(abs, w))
+        return dot(residual, residual) / len(residual) / 2 + dot(lams, [*map(abs, w)])
 
     def watched_sweep(columns, residual, w, lams, order):
         before = objective(residual, w, lams)

@@ -9,11 +9,12 @@ import pytest
 from minirl import elastic_net, lasso, mean_squared_errors, ridge, sparse_regression
 from minirl.data import diabetes
 from minirl.numerics.factorisation import nearest_solution
-from minirl.numerics.linear import dot, transpose
+from minirl.numerics.linear import transpose
 from tests.supervised.examples import (
     KINDS,
     awkward_problem,
     centred,
+    dot,
     solve_exactly,
     spread,
     standardised,

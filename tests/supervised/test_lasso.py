@@ -19,12 +19,13 @@ from minirl import (
     sweep,
 )
 from minirl.data import diabetes
-from minirl.numerics.linear import add_scaled, dot, transpose
+from minirl.numerics.linear import add_scaled, transpose
 from minirl.numerics.sampling import normal
 from tests.supervised.examples import (
     KINDS,
     assert_optimal,
     awkward_problem,
+    dot,
     exact_lasso,
     exact_objective,
     solve_exactly,
