@@ -7,7 +7,7 @@ from minirl.numerics.errors import ConvergenceError
 from minirl.numerics.factorisation import nearest_solution, shorten
 from minirl.numerics.linear import Matrix, Vector, add_scaled, combination, matvec
 from minirl.supervised.coordinate_descent import MAX_ITERATIONS, sweep
-from minirl.supervised.lasso import ENTERING, NOT_MET, lasso, move
+from minirl.supervised.lasso import ENTERING, NOT_MET, ONE_FIT, lasso, move
 from minirl.supervised.linear_fit import (
     SQUARABLE,
     ElasticNetFit,
@@ -104,7 +104,7 @@ def elastic_net(
             X, y, l1, intercept, standardise=standardise, max_iterations=max_iterations
         )
     else:
-        data = scale_data(X, y, intercept, standardise)
+        data = scale_data(X, y, intercept, standardise, widest=ONE_FIT)
         check_number(max(data.sizes), "each column's spread", 0, SQUARABLE)
         l1 /= data.spreads[-1] or 1.0
         w = solve_elastic_net(centred(data), data.y, l1, l2, max_iterations)
