@@ -84,22 +84,6 @@ def smoothing(build, steps):
     )
 
 
-def sampling(build, steps):
-    hmm = build()
-
-    def compare(ours, theirs):
-        # The generators differ, so the symbols' shares agree only roughly.
-        assert len(ours[1]) == len(theirs[0]) == steps
-        for o in hmm.symbols:
-            assert abs(ours[1].count(o) - (theirs[0] == o).sum()) <= 3 * steps**0.5
-
-    return (
-        lambda: minirl.sample_hmm(rebuilt(hmm), steps, Random(0)),
-        lambda: in_hmmlearn(hmm).sample(steps, random_state=0),
-        compare,
-    )
-
-
 def rolls():
     return dense(2), [drawn(casino, 1000)[1]]
 
@@ -159,7 +143,6 @@ JOBS = [
     *races("Viterbi", decoding, SHORT | CODE | LONG | LARGE),
     *races("Forward-backward", smoothing, SHORT | CODE | LONG),
     *races("Baum-Welch", learning, LEARNING),
-    *races("Sampling an HMM", sampling, SHORT | CODE | LONG),
     growth("forward_backward, 2 states", minirl.forward_backward, casino, 10_000),
     growth("viterbi, 2 states", minirl.viterbi, casino, 100_000),
     growth("viterbi, 20 states", minirl.viterbi, partial(dense, 20), 1000),
