@@ -37,7 +37,7 @@ class KernelDictionary:
     points: list[Any] = field(default_factory=list)
     factor: list[list[float]] = field(default_factory=list, repr=False)
     # For each state met so far: how many points there were, and its coordinates.
-    _found: dict[bytes, tuple[int, SparseVector]] = field(
+    _found: dict[object, tuple[int, SparseVector]] = field(
         default_factory=dict, init=False, repr=False, compare=False
     )
 
@@ -48,12 +48,12 @@ class KernelDictionary:
 
     def z(self, x: Any) -> SparseVector:
         """Return the coordinates that are not zero, by index. Each is found once."""
-        key, m = state_key(x), len(self.points)
-        known, z = self._found.get(key, (0, {}))
-        k = [(j, self.kernel(self.points[j], x)) for j in range(known, m)]
+        known, z = self._found.get(key := state_key(x), (0, {}))
+        k = [(j, self.kernel(p, x)) for j, p in enumerate(self.points[known:], known)]
         z = substitute(self.factor, k, self.kernel(x, x), z.copy()) if k else z
-        if key and (known or len(self._found) < MOST_REMEMBERED):
-            self._found[key] = m, z
+        if len(self._found) > MOST_REMEMBERED:
+            self._found.clear()
+        self._found[key] = len(self.points), z
         return z.copy()
 
     def coordinates(self, x: Any) -> list[float]:
@@ -73,11 +73,11 @@ class KernelDictionary:
         return Features(_check_any(self.points), self.phi)
 
 
-def state_key(x: Any) -> bytes:
-    """Return a state's contents as a key, even a list's, or nothing if we can't."""
+def state_key(x: Any) -> object:
+    """Return a state's contents as a key, even a list's, or else a unique key."""
     with suppress(pickle.PicklingError, AttributeError, TypeError):
         return pickle.dumps(x)
-    return b""
+    return object()
 
 
 def admit(dictionary: KernelDictionary, x: Any, threshold: float) -> None:

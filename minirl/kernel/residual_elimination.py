@@ -31,6 +31,8 @@ from minirl.numerics.tolerances import ROUNDING, SLACK, TIE
 from minirl.planning.mdp import MDP, expected_step
 from minirl.planning.simulator import Policy, action_probabilities
 
+GOLDEN = (math.sqrt(5) - 1) / 2
+
 
 def bellman_row(mdp: MDP, policy: Policy, s: int) -> tuple[SparseVector, float]:
     """Return row s of B = I - gamma P, and of R."""
@@ -70,8 +72,9 @@ def bellman_equations(
 ) -> tuple[KernelDictionary, list[SparseVector], Vector]:
     """Write the states' Bellman equations as H w = R, in a dictionary's coordinates."""
     B, R = zip(*(bellman_row(mdp, policy, s) for s in states))
-    reached = dict.fromkeys(x for row in B for x in row)
-    dictionary = sparse_dictionary(list(reached), kernel, threshold=0)
+    # Offered in a row, close states would nearly all get in. So scatter them.
+    reached = sorted({x for row in B for x in row}, key=lambda x: x * GOLDEN % 1)
+    dictionary = sparse_dictionary(reached, kernel, threshold=0)
     if min(len(B), len(dictionary.points)) > MOST_LINKS:
         raise ValueError(
             f"over {MOST_LINKS} distinct equations would take too long: choose fewer "
