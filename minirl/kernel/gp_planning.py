@@ -89,7 +89,8 @@ def gp_policy_iteration(
 
     Args:
         dynamics: A function from (s, a) to a `Forecast`, such as `gp_dynamics` returns.
-        support: The states whose Bellman equations are solved, at most 2,000.
+        support: The states whose Bellman equations are solved, at most 2,000. With
+            1,000, a round takes about ten seconds.
         width: The Gaussian kernel's width, or one for each axis. One so narrow that
             next states fall between the support's kernels is refused.
         n_actions: A number, or a function from a state to how many it offers.

@@ -169,8 +169,9 @@ def _pivot(table: Table, rates: Numbers, leaving: int, tol: Number) -> None:
     for line, rate in zip(table, rates):
         if rate and line is not edge:
             for i, value in changes:
-                new = line[i] - rate * value
-                line[i] = zero if tol and abs(new) <= tol * abs(line[i]) else new
+                old = line[i]
+                new = old - rate * value
+                line[i] = zero if tol and old and -tol < new / old < tol else new
 
 
 def _multipliers(basis: Sequence[int], weights: Numbers, count: int) -> list[Number]:
