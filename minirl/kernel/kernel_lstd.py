@@ -25,7 +25,8 @@ def klstd(
     """Run `lstd` on the coordinates of a `sparse_dictionary` of the samples' states.
 
     With every state kept, V(x) = k(x)' (K - gamma K' + ridge I)^-1 r, where
-    K'[i][j] = kernel(s'_i, s_j), or 0 if sample i is an ending.
+    K'[i][j] = kernel(s'_i, s_j), or 0 if sample i is an ending. With m dictionary
+    points, a sample costs up to m^2 operations and the solve m^3.
 
     Examples:
         >>> from minirl import gaussian_kernel

@@ -17,6 +17,7 @@ from minirl.kernel.sparse import (
     ridge_factor,
     solve_each,
     sparse_dot,
+    square,
 )
 from minirl.numerics.checks import check_integer, check_number
 from minirl.numerics.linear import Matrix, add_scaled, argmax, dot
@@ -49,7 +50,7 @@ def observe(
     """Condition normal weights w on h . w = y + noise: the Kalman filter's update.
 
     With mean m and covariance C, let u = C h and v = h . u + noise_variance. Then
-    m += u (y - h . m) / v, and C -= u u' / v.
+    m += u (y - h . m) / v, and C -= u u' / v. `h` is a dict, and may leave out zeros.
 
     Examples:
         >>> observe(Posterior([0.0], [[1.0]]), {0: 1.0}, 3.0, noise_variance=1.0)[:2]
@@ -192,7 +193,8 @@ def gp_value_function(
 
 
 def _check_equations(equations: Sequence[Equation]) -> int:
-    _check_finite(1e28 * sum(y * y for _, y, _ in equations))  # a ridge divides it
+    # The least ridge magnifies the targets.
+    _check_finite(sum(square(h) / d + 1e28 * y * y for h, y, d in equations))
     check_links(max((h for h, _, _ in equations), key=len))
     return len(equations)
 

@@ -123,6 +123,7 @@ STAY = rl.MDP([[[(1, 0, 1, False)]]], 1.0)
         (lambda: rl.gptd(ONE, lambda x, y: 1 + abs(x - y), 0.9), "semi-definite"),
         (lambda: rl.gptd(ONE, KERNEL, 0.9, noise=1e-9, scale=1), "a millionth"),
         (lambda: rl.gptd([(0, 0, 1e200, 0, True)], KERNEL, 0.9), "overflow"),
+        (lambda: rl.gptd(ONE * 9, lambda x, y: 1e308 * (x == y), 0), "overflow"),
         (lambda: rl.gpsarsa(CHAIN, KERNEL, Random(0), scale=-1), "scale"),
         (lambda: rl.gpsarsa(CHAIN, KERNEL, 0), "rng"),
         (lambda: rl.gpsarsa(CHAIN, KERNEL, Random(0), lam=0.6), "lam must be 1"),
