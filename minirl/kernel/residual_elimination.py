@@ -20,10 +20,17 @@ from minirl.kernel.posterior import (
     observe,
     variance,
 )
-from minirl.kernel.sparse import MOST_LINKS, SparseVector, dense, sparse_dot, square
+from minirl.kernel.sparse import (
+    MOST_LINKS,
+    SparseVector,
+    dense,
+    solve_each,
+    sparse_dot,
+    square,
+    substitute,
+)
 from minirl.numerics.checks import check_integer, check_list, check_number
 from minirl.numerics.errors import ConvergenceError
-from minirl.numerics.factorisation import cholesky_row, cholesky_solve
 from minirl.numerics.linear import Matrix, Vector, argmax
 from minirl.numerics.order import check_order
 from minirl.numerics.records import short_repr
@@ -221,9 +228,10 @@ def support_vector_regression(
             for row in rows[len(L) :]:
                 own, full = square(row) or 1.0, dense(row, m)
                 column = [sparse_dot(h, full) for h in rows[: len(L)]]
-                z, pivot = cholesky_row(L, column, own)
-                L.append([*z, math.sqrt(abs(pivot) + 10 * ROUNDING * own)])
-            goal = dict(zip(c, cholesky_solve(L, [y[i] - side[i] for i in c])))
+                z = substitute(L, enumerate(column), own, {})
+                pivot = abs(own - square(z)) + 10 * ROUNDING * own
+                L.append([*dense(z, len(L)), math.sqrt(pivot)])
+            goal = dict(zip(c, *solve_each(L, [[y[i] - side[i] for i in c]])))
             zeros = [(c[i] / (c[i] - goal[i]), i) for i in c if goal[i] * side[i] < 0]
             step, leaving = min(zeros, default=(1.0, -1))
             c = {i: c[i] + step * (goal[i] - c[i]) for i in c if i != leaving}
