@@ -100,9 +100,10 @@ def total(row: Iterable[tuple[int, Number]], x: Numbers, tol: Number) -> Number:
     """
     result = size = tol * 0
     for i, a in row:
-        term = a * x[i]
-        result += term
-        size += tol and abs(term)
+        if x[i]:
+            term = a * x[i]
+            result += term
+            size += tol and abs(term)
     return tol * 0 if tol and abs(result) <= tol * size else result
 
 
