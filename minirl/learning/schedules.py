@@ -89,7 +89,8 @@ class Clock(NamedTuple):
 def rate(schedule: Schedule, clock: Clock, name: str) -> Rate:
     """Return a schedule's value in this episode, as a function of the step t."""
     if isinstance(schedule, PolynomialDecay):
-        return lambda t: schedule(clock.used + t * clock.per_step)
+        decay, (_, _, used, per_step) = schedule.__call__, clock
+        return lambda t: decay(used + t * per_step)
     value = check_schedule(schedule, clock.episode, name)
     return lambda t: value
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from itertools import starmap
-from operator import mul, sub
+from operator import indexOf, mul, sub
 
 Vector = Sequence[float]  # a list of numbers
 Matrix = Sequence[Sequence[float]]  # a list of rows of equal length
@@ -34,7 +34,7 @@ def max_distance(u: Vector, v: Vector) -> float:
 
 def argmax(values: Vector) -> int:
     """Return the index of the largest value; a tie goes to the lowest index."""
-    return max(range(len(values)), key=values.__getitem__)
+    return indexOf(values, max(values))
 
 
 def linspace(low: float, high: float, count: int) -> list[float]:
