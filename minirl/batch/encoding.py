@@ -38,14 +38,6 @@ def in_blocks(x: Sparse, chances: Vector, size: int, scale: float = 1.0) -> Spar
     return [(offset + i, c * value) for offset, c in blocks for i, value in x]
 
 
-def sparse_dot(x: Sparse, w: Vector) -> float:
-    """Return x . w."""
-    total = 0.0
-    for i, value in x:
-        total += value * w[i]
-    return total
-
-
 def combine(parts: Iterable[tuple[float, Sparse]]) -> Sparse:
     """Return the sum of scale * x over the parts (scale, x), each index listed once."""
     total: dict[int, float] = {}

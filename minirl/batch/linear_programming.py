@@ -18,9 +18,10 @@ from minirl.numerics.pivoting import SimplexResult
 from minirl.numerics.records import short_repr
 from minirl.numerics.sampling import Rng, check_rng
 from minirl.numerics.simplex import sparse_simplex
-from minirl.numerics.tolerances import ROUNDING
+from minirl.numerics.tolerances import ROUNDING, TIE
 from minirl.planning.endings import zero_reward_actions
-from minirl.planning.improvement import greedy_policy
+from minirl.planning.evaluation import q_from_values
+from minirl.planning.improvement import greedy_policy, tied_actions
 from minirl.planning.mdp import MDP, expected_step
 
 MOST_CANCELLATION = 1e9  # terms this much larger than the values leave them 7 digits
@@ -101,7 +102,7 @@ def approximate_lp(
     _check_solved(result, mdp, sampled=states is not None)
     values = [model.value(result.x, x, 0) for x in phis]
     _check_digits(result.x, phis, values)
-    policy = greedy_policy(mdp, values)
+    policy = greedy_after_solving(mdp, values)
 
     occupancy = [[0.0] * len(actions) for actions in mdp.outcomes]
     for (s, a, _, _), multiplier in zip(constraints, result.multipliers):
@@ -109,12 +110,19 @@ def approximate_lp(
     return LPResult(model, result.x, result.objective, values, policy, occupancy)
 
 
+def greedy_after_solving(mdp: MDP, values: Vector) -> list[int]:
+    """Return the greedy policy. Two tight constraints tie, whatever their rounding."""
+    if mdp.gamma == 1:
+        return greedy_policy(mdp, values)
+    return [tied_actions(q, TIE * abs(max(q)))[0] for q in q_from_values(mdp, values)]
+
+
 def exact_lp(mdp: MDP) -> LPResult:
     """Find V*, the least V with V(s) >= R(s, a) + gamma E V(s') for every s and a.
 
     This is `approximate_lp` with a weight for each state, of which there may be 1,000.
-    The time grows with the cube of their number, so past 200 or so it is far quicker to
-    use `policy_iteration`.
+    The time can grow with the cube of their number, so past 200 or so it is far quicker
+    to use `policy_iteration`.
 
     Examples:
         >>> from minirl import forest

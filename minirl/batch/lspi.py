@@ -17,7 +17,7 @@ from minirl.approximation.value_function import (
     greedy,
     value,
 )
-from minirl.batch.encoding import bump_heights, sparse_dot
+from minirl.batch.encoding import bump_heights
 from minirl.batch.equations import q_batch, q_rows, return_limit
 from minirl.batch.normal_equations import Rows, add_outer, normal_equations
 from minirl.batch.regression import check_possible, solve_system
@@ -29,7 +29,7 @@ from minirl.learning.samples import (
     check_samples,
 )
 from minirl.numerics.checks import check_integer, check_number
-from minirl.numerics.linear import Vector, add_scaled
+from minirl.numerics.linear import Vector, add_scaled, sparse_dot
 from minirl.numerics.order import check_order
 from minirl.numerics.records import Progress, short_repr
 from minirl.numerics.tolerances import TIE

@@ -12,7 +12,6 @@ from minirl.approximation.value_function import (
     greedy,
     value,
 )
-from minirl.batch.encoding import sparse_dot
 from minirl.batch.equations import BellmanEquations, accepts_samples, difference
 from minirl.batch.normal_equations import (
     System,
@@ -32,7 +31,7 @@ from minirl.learning.traces import Trace, accumulate
 from minirl.numerics.checks import check_integer, check_number, check_positive
 from minirl.numerics.elimination import Solver
 from minirl.numerics.errors import ConvergenceError, DivergenceError
-from minirl.numerics.linear import Vector, add_scaled, dot, matvec
+from minirl.numerics.linear import Vector, add_scaled, dot, matvec, sparse_dot
 from minirl.numerics.records import short_repr
 
 RUNAWAY = 1e12  # a change this many times the first one will not come back

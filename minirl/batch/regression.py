@@ -7,7 +7,7 @@ from typing import Any
 from minirl.approximation.features import Features
 from minirl.approximation.models import linear_model
 from minirl.approximation.value_function import ValueFunction
-from minirl.batch.encoding import bump_heights, encode_all, sparse_dot
+from minirl.batch.encoding import bump_heights, encode_all
 from minirl.batch.equations import Equation
 from minirl.batch.normal_equations import (
     System,
@@ -17,7 +17,7 @@ from minirl.batch.normal_equations import (
     with_ridge,
 )
 from minirl.numerics.checks import check_list, check_vector
-from minirl.numerics.linear import Vector
+from minirl.numerics.linear import Vector, sparse_dot
 from minirl.numerics.order import check_order
 
 

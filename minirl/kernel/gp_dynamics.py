@@ -9,11 +9,11 @@ from typing import NamedTuple
 from minirl.approximation.kernels import Kernel
 from minirl.kernel.dictionary import KernelDictionary, sparse_dictionary
 from minirl.kernel.posterior import Equation, bayesian_regression, linear_variance
-from minirl.kernel.sparse import SparseVector, sparse_dot
+from minirl.kernel.sparse import SparseVector
 from minirl.learning.samples import ActionCount, check_action_counts, check_samples
 from minirl.numerics.checks import check_integer
 from minirl.numerics.grid import check_point
-from minirl.numerics.linear import Matrix, Vector, add_scaled
+from minirl.numerics.linear import Matrix, Vector, add_scaled, sparse_dot
 from minirl.numerics.order import check_order
 from minirl.planning.simulator import Sample, State
 
@@ -118,7 +118,7 @@ def fit_target(Z: list[SparseVector], ys: Vector, m: int) -> Fit:
 def gp_predict(dictionary: KernelDictionary, fits: list[Fit], x: State) -> Prediction:
     z, novelty, means, variances = dictionary.z(x), dictionary.novelty(x), [], []
     for centre, w, C, scale, noise in fits:
-        means.append(centre + sparse_dot(z, w) if w else centre)
+        means.append(centre + sparse_dot(z.items(), w) if w else centre)
         share = linear_variance(C, z) + novelty if w else novelty
         variances.append(scale**2 * share + noise**2)
     return means, variances

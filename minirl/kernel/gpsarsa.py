@@ -19,13 +19,13 @@ from minirl.kernel.posterior import (
     observe,
     variance,
 )
-from minirl.kernel.sparse import SparseVector, sparse_add, sparse_dot
+from minirl.kernel.sparse import SparseVector, sparse_add
 from minirl.learning.control import epsilon_greedy
 from minirl.learning.driver import Curves, Log, check_budget, drive
 from minirl.learning.samples import action_count
 from minirl.learning.schedules import Clock, Rate, Schedule, rate
 from minirl.numerics.checks import check_integer, check_number
-from minirl.numerics.linear import Matrix, Vector, add_scaled
+from minirl.numerics.linear import Matrix, Vector, add_scaled, sparse_dot
 from minirl.numerics.order import check_order
 from minirl.numerics.records import Progress, short_repr
 from minirl.numerics.sampling import Rng, check_rng, normal
@@ -117,7 +117,7 @@ def gpsarsa(
 
     def act(s: State, t: int, chance: Rate) -> tuple[int, SparseVector]:
         xs = visit(q, s, simulator.n_actions(s))
-        values = [sparse_dot(x, q.posterior.mean) for x in xs]
+        values = [sparse_dot(x.items(), q.posterior.mean) for x in xs]
         if epsilon is None:
             values = upper_bounds(q, values, xs, t, rng)
         a = epsilon_greedy(values, chance(t), rng)
@@ -178,7 +178,7 @@ def exploration_bonus(covariance: Matrix, x: SparseVector, draws: Vector) -> flo
         >>> exploration_bonus([[0.25]], {0: 1.0}, draws=[-1.5])
         4.5
     """
-    xi = sparse_dot(x, draws) / (math.hypot(*x.values()) or 1.0)
+    xi = sparse_dot(x.items(), draws) / (math.hypot(*x.values()) or 1.0)
     return OPTIMISM * abs(xi) * math.sqrt(linear_variance(covariance, x))
 
 

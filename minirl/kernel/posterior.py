@@ -16,11 +16,10 @@ from minirl.kernel.sparse import (
     gram_matrix,
     ridge_factor,
     solve_each,
-    sparse_dot,
     square,
 )
 from minirl.numerics.checks import check_integer, check_number
-from minirl.numerics.linear import Matrix, add_scaled, argmax, dot
+from minirl.numerics.linear import Matrix, add_scaled, argmax, dot, sparse_dot
 from minirl.numerics.records import short_repr
 from minirl.numerics.tolerances import RANK_TOLERANCE, TIE
 from minirl.planning.simulator import State
@@ -57,8 +56,8 @@ def observe(
         ([1.5], [[0.5]])
     """
     m, C, n, misfit, log_det = posterior
-    u = [sparse_dot(h, row) for row in C]
-    v, error = sparse_dot(h, u) + noise_variance, y - sparse_dot(h, m)
+    u = [sparse_dot(h.items(), row) for row in C]
+    v, error = sparse_dot(h.items(), u) + noise_variance, y - sparse_dot(h.items(), m)
     if v <= 0:
         return posterior  # h . w is known already
     misfit = _check_finite(misfit + error * error / v)
@@ -93,7 +92,7 @@ def bayesian_regression(
     def fit(ridge: float) -> tuple[Posterior, float, Matrix]:
         L = ridge_factor(A, ridge)
         [w] = solve_each(L, [b])
-        squares = sum([(y - sparse_dot(h, w)) ** 2 / d for h, y, d in equations])
+        squares = sum((y - sparse_dot(h.items(), w)) ** 2 / d for h, y, d in equations)
         log_det = (n - m) * math.log(ridge) + 2 * sum(math.log(row[-1]) for row in L)
         posterior = Posterior(w, [], n, dot(w, w) + squares / ridge, log_det + log_d)
         size = scale or (noise / ridge**0.5 if noise else likeliest_scale(posterior))
@@ -137,7 +136,9 @@ def log_evidence(posterior: Posterior, scale: float) -> float:
 
 def linear_variance(covariance: Matrix, x: SparseVector) -> float:
     """Return x' C x, the variance of x . w."""
-    return max(0.0, sum([xi * sparse_dot(x, covariance[i]) for i, xi in x.items()]))
+    return max(
+        0.0, sum([xi * sparse_dot(x.items(), covariance[i]) for i, xi in x.items()])
+    )
 
 
 def variance(self: Any, s: State, a: int | None = None) -> float:

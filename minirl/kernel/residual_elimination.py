@@ -25,13 +25,12 @@ from minirl.kernel.sparse import (
     SparseVector,
     dense,
     solve_each,
-    sparse_dot,
     square,
     substitute,
 )
 from minirl.numerics.checks import check_integer, check_list, check_number
 from minirl.numerics.errors import ConvergenceError
-from minirl.numerics.linear import Matrix, Vector, argmax
+from minirl.numerics.linear import Matrix, Vector, argmax, sparse_dot
 from minirl.numerics.order import check_order
 from minirl.numerics.records import short_repr
 from minirl.numerics.tolerances import ROUNDING, SLACK, TIE
@@ -218,7 +217,7 @@ def support_vector_regression(
     L: list[list[float]] = []  # the Cholesky factor of the support's Gram matrix
     w, side = [0.0] * m, [0.0] * len(y)
     for _ in range(100 * len(y)):
-        errors = [target - sparse_dot(h, w) for h, target in zip(H, y)]
+        errors = [target - sparse_dot(h.items(), w) for h, target in zip(H, y)]
         worst = argmax([abs(error) for error in errors])
         if abs(errors[worst]) <= tube + TIE * max(map(abs, y)) or worst in c:
             return w, list(c)
@@ -227,7 +226,7 @@ def support_vector_regression(
             support, rows = list(c), [H[i] for i in c]
             for row in rows[len(L) :]:
                 own, full = square(row) or 1.0, dense(row, m)
-                column = [sparse_dot(h, full) for h in rows[: len(L)]]
+                column = [sparse_dot(h.items(), full) for h in rows[: len(L)]]
                 z = substitute(L, enumerate(column), own, {})
                 pivot = abs(own - square(z)) + 10 * ROUNDING * own
                 L.append([*dense(z, len(L)), math.sqrt(pivot)])
@@ -249,7 +248,7 @@ def check_states(mdp: MDP, states: Sequence[int]) -> list[int]:
 
 
 def _check_residuals(H: list[SparseVector], R: Vector, w: Vector, tube: float) -> None:
-    worst = max(abs(r - sparse_dot(h, w)) for h, r in zip(H, R))
+    worst = max(abs(r - sparse_dot(h.items(), w)) for h, r in zip(H, R))
     if not worst <= tube + 10 * SLACK * max(map(abs, R)):
         raise ValueError(
             f"a residual of {worst:.3g} remains, since the kernel can't tell these "

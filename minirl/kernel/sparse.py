@@ -7,7 +7,7 @@ import math
 from collections.abc import Iterable, Iterator
 from itertools import combinations_with_replacement, compress, islice, zip_longest
 
-from minirl.numerics.linear import Matrix, Vector, dot
+from minirl.numerics.linear import Matrix, Vector, dot, sparse_dot
 from minirl.numerics.tolerances import ROUNDING
 
 SparseVector = dict[int, float]  # the entries that are not zero, by their places
@@ -15,14 +15,6 @@ SparseVector = dict[int, float]  # the entries that are not zero, by their place
 EPSILON = 1e-16  # of a float
 BLOCK = 50  # rows: enough for long dot products, and few enough to stay sparse
 MOST_LINKS = 700  # entries in a row of a factor, whose cost grows with their cube
-
-
-def sparse_dot(z: SparseVector, w: Vector) -> float:
-    """Return z . w."""
-    total = 0.0
-    for j, x in z.items():
-        total += x * w[j]
-    return total
 
 
 def square(z: SparseVector) -> float:
@@ -61,7 +53,7 @@ def substitute(
     What is only rounding beside `size` counts as zero, so tails that fade do end.
     """
     for i, entry in b:
-        rest = entry - sparse_dot(z, L[i])
+        rest = entry - sparse_dot(z.items(), L[i])
         if not abs(rest) <= EPSILON * size:
             z[i] = rest / L[i][i]
     return z

@@ -2,16 +2,26 @@
 
 import math
 from collections.abc import Callable
+from itertools import compress
 from operator import truediv
 
 from minirl.numerics.checks import check_matrix, check_vector
-from minirl.numerics.linear import Matrix, Vector, add_scaled, combination, dot, matvec
+from minirl.numerics.linear import (
+    Matrix,
+    Vector,
+    add_scaled,
+    argmax,
+    combination,
+    matvec,
+    sparse_dot,
+)
 from minirl.numerics.tolerances import RANK_TOLERANCE, SLACK
 
 Solver = Callable[[Vector], tuple[list[float], float]]
-# A pivot's place (i, j) in what was left of the matrix, the pivot, the rest of its row,
-# and the rest of its column divided by the pivot.
-Step = tuple[int, int, float, list[float], list[float]]
+Row = dict[int, float]  # the entries that are not zero, by their places
+# A pivot's place (i, j), the pivot, the rest of its row, and the rest of its column
+# divided by the pivot.
+Step = tuple[int, int, float, Row, Row]
 
 
 def solve_linear(A: Matrix, b: Vector) -> list[float]:
@@ -47,7 +57,7 @@ def factor(A: Matrix, scales: Vector) -> tuple[Solver, Matrix]:
     equation and sets that unknown to 0; the null space lists only the other unknowns.
     """
     used = [i for i, scale in enumerate(scales) if scale]
-    steps = eliminate([[A[i][j] / scales[i] / scales[j] for j in used] for i in used])
+    steps = eliminate([scaled_row(A[i], scales[i], scales) for i in used])
     singular = len(steps) < len(used)
     free, shorten = minimum_norm(steps, len(used)) if singular else ([], list)
 
@@ -59,33 +69,44 @@ def factor(A: Matrix, scales: Vector) -> tuple[Solver, Matrix]:
     return solve, free
 
 
-def eliminate(M: list[list[float]]) -> list[Step]:
+def scaled_row(row: Vector, own: float, scales: Vector) -> Row:
+    entries = enumerate(zip(compress(row, scales), filter(None, scales)))
+    return {j: entry / own / scale for j, (entry, scale) in entries if entry}
+
+
+def eliminate(M: list[Row]) -> list[Step]:
     """Pivot on the largest entry (complete pivoting) until M holds only rounding.
 
     Each step takes a row and a column out of M. The number of steps is M's rank.
     """
-    steps, largest = [], [max(map(abs, row)) for row in M]
-    while M and max(largest) > RANK_TOLERANCE:
-        i = largest.index(max(largest))
-        j = list(map(abs, M[i])).index(largest.pop(i))
-        pivot, row = M[i].pop(j), M.pop(i)
-        multiples = [other.pop(j) / pivot for other in M]
-        for k, multiple in enumerate(multiples):
-            if multiple:
-                M[k] = add_scaled(M[k], -multiple, row)
-                largest[k] = max(map(abs, M[k]))
+    steps, largest = [], list(map(size, M))
+    while max(largest, default=0.0) > RANK_TOLERANCE:
+        i = argmax(largest)
+        j = next(j for j, entry in M[i].items() if abs(entry) == largest[i])
+        pivot, row, M[i], largest[i] = M[i].pop(j), M[i], {}, 0.0
+        multiples = {k: other.pop(j) / pivot for k, other in enumerate(M) if j in other}
+        for k, multiple in multiples.items():
+            other = M[k]
+            for t, entry in row.items():
+                other[t] = other.get(t, 0.0) - multiple * entry
+            largest[k] = size(other)
         steps.append((i, j, pivot, row, multiples))
     return steps
 
 
+def size(row: Row) -> float:
+    return max(map(abs, row.values()), default=0.0)
+
+
 def substitute(steps: list[Step], b: list[float]) -> tuple[list[float], float]:
     """Use up b to solve M x = b, with the free unknowns at 0. Say what is left of b."""
-    targets, x = [], [0.0] * (len(b) - len(steps))
-    for i, _, _, _, multiples in steps:
-        targets.append(b.pop(i))
-        b = add_scaled(b, -targets[-1], multiples)
+    x = [0.0] * len(b)
+    for i, j, _, _, multiples in steps:
+        x[j], b[i] = b[i], 0.0
+        for k, multiple in multiples.items():
+            b[k] -= multiple * x[j]
     for _, j, pivot, row, _ in reversed(steps):
-        x.insert(j, (targets.pop() - dot(row, x)) / pivot)
+        x[j] = (x[j] - sparse_dot(row.items(), x)) / pivot
     return x, max(map(abs, b), default=0.0)
 
 
@@ -97,14 +118,16 @@ def minimum_norm(
     There x is orthogonal to the null space of the transpose. In least squares that
     holds the mixes of features that are 0 on the data, so x is as short as can be.
     """
-    spare = range(n - len(steps))
-    free = [[float(i == j) for i in spare] for j in spare]
-    relations = [list(u) for u in free]
+
+    def units(taken: set[int]) -> list[list[float]]:
+        return [[float(i == j) for i in range(n)] for j in range(n) if j not in taken]
+
+    free, relations = units({s[1] for s in steps}), units({s[0] for s in steps})
     for u, v in zip(free, relations):
         for i, j, pivot, row, multiples in reversed(steps):
-            u.insert(j, -dot(row, u) / pivot)
-            v.insert(i, -dot(multiples, v))
-    overlaps = eliminate([matvec(free, v) for v in relations])
+            u[j] = -sparse_dot(row.items(), u) / pivot
+            v[i] = -sparse_dot(multiples.items(), v)
+    overlaps = eliminate([dict(enumerate(matvec(free, v))) for v in relations])
 
     def shorten(x: Vector) -> Vector:
         amounts, _ = substitute(overlaps, matvec(relations, x))

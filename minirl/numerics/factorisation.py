@@ -3,7 +3,7 @@
 import math
 
 from minirl.numerics.linear import Matrix, Vector, add_scaled, combination, dot, matvec
-from minirl.numerics.tolerances import RANK_TOLERANCE, ROUNDING, TIE
+from minirl.numerics.tolerances import ROUNDING, TIE
 
 MOST_CONDITION = 100  # of the vectors that `cholesky_qr` takes as they are
 
@@ -35,22 +35,6 @@ def cholesky_row(L: Matrix, column: Vector, own: float) -> tuple[list[float], fl
     return z, own - dot(z, z)
 
 
-def cholesky(A: Matrix) -> list[list[float]]:
-    """Factor a positive definite A as L L', where row i of L stops at the diagonal."""
-    L: list[list[float]] = []
-    for i, row in enumerate(A):
-        z, pivot = cholesky_row(L, row, row[i])
-        if not pivot > RANK_TOLERANCE / 10 * row[i]:
-            raise ValueError(f"the matrix is not positive definite (at row {i})")
-        L.append([*z, math.sqrt(pivot)])
-    return L
-
-
-def cholesky_solve(L: Matrix, b: Vector) -> list[float]:
-    """Solve L L' x = b, given L from `cholesky`."""
-    return back_substitute(L, forward_substitute(L, b))
-
-
 def gram_schmidt(Q: Matrix, v: Vector) -> tuple[list[float], list[float]]:
     """Return v's coordinates along the unit vectors Q, and the perpendicular rest."""
     along, rest = [0.0] * len(Q), list(v)
@@ -61,19 +45,6 @@ def gram_schmidt(Q: Matrix, v: Vector) -> tuple[list[float], list[float]]:
         if math.hypot(*rest) > length / 2:
             break
     return along, rest
-
-
-def qr(vectors: Matrix) -> tuple[list[list[float]], list[list[float]]]:
-    """Return perpendicular unit vectors Q, and each vector's coordinates along them."""
-    Q: list[list[float]] = []
-    L = []
-    for v in vectors:
-        along, rest = gram_schmidt(Q, v)
-        if (length := math.hypot(*rest)) > ROUNDING / 10 * math.hypot(*v):
-            Q.append([entry / length for entry in rest])
-            along.append(length)
-        L.append(along)
-    return Q, L
 
 
 def remove_vector(Q: list[list[float]], L: list[list[float]], position: int) -> None:
@@ -96,8 +67,9 @@ def remove_vector(Q: list[list[float]], L: list[list[float]], position: int) -> 
 
 
 def cholesky_qr(vectors: Matrix, tol: float) -> tuple[Matrix, Matrix, Matrix]:
-    """Return (units, C, L): as `qr`, but far faster, since Q = C^-1 units isn't formed.
+    """Return (units, C, L), where L lists each vector's coordinates along C^-1 units.
 
+    Those are perpendicular unit vectors, and not forming them saves most of the time.
     C is Cholesky's factor of the unit vectors' cosines. That squares the condition
     number, so a vector that is nearly a mix of the earlier ones gives way to its rest,
     which counts only if it is more than `tol` of the whole.

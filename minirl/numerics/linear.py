@@ -1,7 +1,7 @@
 """Dense vectors and matrices, as lists and lists of rows."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import starmap
 from operator import indexOf, mul, sub
 
@@ -15,6 +15,14 @@ sumprod: Callable[[Vector, Vector], float] | None = getattr(math, "sumprod", Non
 def dot(u: Vector, v: Vector) -> float:
     """Return the sum of u[i] * v[i], as far as the shorter vector goes."""
     return sumprod(u, v) if sumprod and len(u) == len(v) else sum(map(mul, u, v))
+
+
+def sparse_dot(x: Iterable[tuple[int, float]], w: Vector) -> float:
+    """Return x . w, where x lists (index, value) pairs."""
+    total = 0.0
+    for i, value in x:
+        total += value * w[i]
+    return total
 
 
 def add_scaled(u: Vector, scale: float, v: Vector) -> list[float]:

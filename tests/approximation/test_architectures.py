@@ -27,8 +27,8 @@ from minirl import (
     variable_discretisation,
     with_constant,
 )
-from minirl.numerics.factorisation import cholesky
 from minirl.numerics.linear import dot
+from tests.numerics.examples import cholesky
 
 LOW, HIGH = (-1.2, -0.07), (0.5, 0.07)
 CORNERS = lattice(LOW, HIGH, 2)

@@ -10,7 +10,6 @@ from random import Random
 import pytest
 
 import minirl as rl
-from minirl.numerics.factorisation import cholesky
 from minirl.numerics.linear import dot, matmul, matvec, transpose
 from tests.kernel.examples import (
     GAMMA,
@@ -27,6 +26,7 @@ from tests.kernel.examples import (
     stack,
     wander,
 )
+from tests.numerics.examples import cholesky
 
 
 @SEEDS

@@ -4,6 +4,7 @@ from random import Random
 import pytest
 
 from minirl import solve_linear
+from minirl.numerics.elimination import eliminate, substitute
 from minirl.numerics.linear import matmul, matvec, transpose
 
 
@@ -108,3 +109,11 @@ def test_the_input_is_left_alone():
     A, b = [[1.0, 2.0], [3.0, 4.0]], [1.0, 1.0]
     solve_linear(A, b)
     assert (A, b) == ([[1.0, 2.0], [3.0, 4.0]], [1.0, 1.0])
+
+
+def test_elimination_keeps_a_sparse_system_sparse():
+    n = 1000
+    rows = [{i: 1.0, (7 * i + 1) % n: -0.9} for i in range(n)]
+    steps = eliminate(rows)
+    assert sum(len(row) + len(multiples) for *_, row, multiples in steps) <= 2 * n
+    assert substitute(steps, [1.0] * n)[0] == pytest.approx([10.0] * n)
