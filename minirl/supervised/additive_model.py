@@ -1,9 +1,8 @@
 """A sum of stumps with numbers in their leaves, and what can be asked of one."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, Self
 
 from minirl.numerics.checks import check_integer, check_vector
@@ -83,8 +82,8 @@ class AdditiveModel:
         """Return the mean squared error, or the share wrong, after 0, 1, ... rounds."""
         if self.labels:
             return scoring.shares_wrong(self, X, y)
-        rows, steps = check_table(X, self.names, self.width), self._steps()
-        runs = (scoring.stages(steps, x) for x in rows)
+        rows = check_table(X, self.names, self.width)
+        runs = (scoring.stages(self._sum, x) for x in rows)
         pairs = zip(check_vector(y, "y", len(rows)), runs)
         return scoring.means([(v - f) ** 2 for f in run] for v, run in pairs)
 
@@ -97,6 +96,7 @@ class AdditiveModel:
         answers = [(f"{h.below:+.4g}", f"{h.above:+.4g}") for h in self.stumps]
         return scoring.rules(self, names, answers)
 
-    def _steps(self) -> scoring.Steps:
+    @cached_property
+    def _sum(self) -> scoring.StumpSum:
         stumps = [(h.column, h.threshold, h.below, h.above) for h in self.stumps]
-        return [(0, -math.inf, 0.0, self.constant), *stumps]
+        return scoring.stump_sum(self.constant, stumps)

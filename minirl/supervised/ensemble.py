@@ -1,10 +1,9 @@
 """A weighted vote of stumps, and what can be asked of one."""
 
-import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, Self
 
 from minirl.numerics.checks import check_integer
@@ -74,8 +73,8 @@ class Ensemble:
 
     def margins(self, X: Matrix, y: Sequence[Any]) -> list[float]:
         """Return y f(x) for each example, with the labels counted as -1 and +1."""
-        examples, steps = scoring.check_examples(self, X, y), self._steps()
-        return [(1 if c else -1) * scoring.score(steps, x) for x, c in examples]
+        examples = scoring.check_examples(self, X, y)
+        return [(1 if c else -1) * scoring.score(self._sum, x) for x, c in examples]
 
     def staged_errors(self, X: Matrix, y: Sequence[Any]) -> list[float]:
         """Return the share of examples that is wrong after 0, 1, 2, ... rounds."""
@@ -110,9 +109,9 @@ class Ensemble:
         """Return each stump in words, with the columns' `names` if they are given."""
         return scoring.rules(self, names, [self.labels[:: h.sign] for h in self.stumps])
 
-    def _steps(self) -> scoring.Steps:
-        steps = [(0, -math.inf, 0.0, 0.0)]
-        for h, vote in zip(self.stumps, self.votes):
-            above = vote if h.sign > 0 else -vote
-            steps.append((h.column, h.threshold, -above, above))
-        return steps
+    @cached_property
+    def _sum(self) -> scoring.StumpSum:
+        pairs = [(h, h.sign * vote) for h, vote in zip(self.stumps, self.votes)]
+        return scoring.stump_sum(
+            0.0, [(h.column, h.threshold, -v, v) for h, v in pairs]
+        )

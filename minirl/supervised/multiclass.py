@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import starmap
 from typing import Any, Self
 
@@ -61,11 +62,10 @@ class OneAgainstRest:
 
     def staged_errors(self, X: Matrix, y: Sequence[Any]) -> list[float]:
         """Return the share of examples that is wrong after 0, 1, 2, ... rounds."""
-        tables = self._steps()
-        length = max(map(len, tables))
+        length = max(len(f.steps) for f in self._sum)
 
         def mistakes(x: Vector, c: int) -> list[bool]:
-            runs = [scoring.stages(steps, x) for steps in tables]
+            runs = [scoring.stages(f, x) for f in self._sum]
             padded = [run + run[-1:] * (length - len(run)) for run in runs]
             return [fs.index(max(fs)) != c for fs in zip(*padded)]
 
@@ -87,9 +87,10 @@ class OneAgainstRest:
             for rule in replace(member, labels=(f"not {label}", label)).rules(names)
         ]
 
-    def _steps(self) -> list[scoring.Steps]:
-        return [member._steps() for member in self.members]
+    @cached_property
+    def _sum(self) -> list[scoring.StumpSum]:
+        return [member._sum for member in self.members]
 
 
-def scores(tables: list[scoring.Steps], x: Vector) -> list[float]:
-    return [scoring.score(steps, x) for steps in tables]
+def scores(sums: list[scoring.StumpSum], x: Vector) -> list[float]:
+    return [scoring.score(f, x) for f in sums]

@@ -1,41 +1,70 @@
-"""What sums of stumps share. A model here has `_steps()`, labels, names and a width."""
+"""What sums of stumps share. A model here has a `_sum`, labels, names and a width."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import accumulate
-from operator import add
-from typing import Any
+from itertools import accumulate, groupby
+from operator import add, itemgetter, sub
+from typing import Any, NamedTuple
 
 from minirl.numerics.checks import check_list
 from minirl.numerics.linear import Matrix, Vector
 from minirl.supervised.tables import check_table, for_rows
 
-Steps = list[tuple[int, float, float, float]]
-"""(column, threshold, value below, value above) for a constant, then for each stump."""
+Step = tuple[int, float, float, float]  # column, threshold, value below, value above
 
 
-def score(steps: Steps, x: Vector) -> float:
-    f = 0.0  # not sum(), which from Python 3.12 on rounds differently from `stages`
-    for j, threshold, below, above in steps:
-        f += above if x[j] > threshold else below
-    return f
+class StumpSum(NamedTuple):
+    """A constant and some stumps, in the order of their rounds and merged by column.
+
+    Values are whole multiples of 1 / `scale`. So sums are exact, and both orders give
+    the same score, even in a dead heat.
+    """
+
+    steps: list[tuple[int, float, int, int]]
+    columns: list[tuple[int, Vector, list[int]]]  # thresholds, and the sum between them
+    scale: int
 
 
-def stages(steps: Steps, x: Vector) -> list[float]:
+def stump_sum(constant: float, stumps: Iterable[Step]) -> StumpSum:
+    given = [(0, -math.inf, 0.0, constant), *stumps]
+    ratios = {v: v.as_integer_ratio() for step in given for v in step[2:]}
+    scale = max(d for _, d in ratios.values())  # they are all powers of 2
+    whole = {v: n * scale // d for v, (n, d) in ratios.items()}
+    steps = [(j, cut, whole[low], whole[high]) for j, cut, low, high in given]
+    columns: list[tuple[int, Vector, list[int]]] = []
+    for j, own in groupby(sorted(steps), itemgetter(0)):
+        _, cuts, below, above = zip(*own)
+        sums = accumulate(map(sub, above, below), initial=sum(below))
+        columns.append((j, cuts, list(sums)))
+    return StumpSum(steps, columns, scale)
+
+
+def score(f: StumpSum, x: Vector) -> float:
+    total = 0
+    for j, cuts, sums in f.columns:
+        total += sums[bisect_left(cuts, x[j])]
+    return total / f.scale
+
+
+def running_totals(f: StumpSum, x: Vector) -> Iterator[int]:
+    return accumulate([high if x[j] > cut else low for j, cut, low, high in f.steps])
+
+
+def stages(f: StumpSum, x: Vector) -> list[float]:
     """Return one row's score after 0, 1, 2, ... rounds."""
-    terms = [above if x[j] > cut else below for j, cut, below, above in steps]
-    return list(accumulate(terms))
+    return [total / f.scale for total in running_totals(f, x)]
 
 
-def answer(model: Any, x: Any, g: Callable[[Any], Any], f: Any = score) -> Any:
-    """Return g(f(steps, x)) for one row x, or a list of the answers for many."""
-    steps = model._steps()
-    return for_rows(lambda row: g(f(steps, row)), x, model.names, model.width)
+def answer(model: Any, x: Any, g: Callable[[Any], Any], read: Any = score) -> Any:
+    """Return g(read(f, x)) for one row x, or a list of the answers for many."""
+    f = model._sum
+    return for_rows(lambda row: g(read(f, row)), x, model.names, model.width)
 
 
 def shares_wrong(model: Any, X: Matrix, y: Sequence[Any]) -> list[float]:
-    examples, steps = check_examples(model, X, y), model._steps()
-    return means([(f > 0.0) != c for f in stages(steps, x)] for x, c in examples)
+    examples, f = check_examples(model, X, y), model._sum
+    return means([(v > 0) != c for v in running_totals(f, x)] for x, c in examples)
 
 
 def means(errors: Iterator[Vector]) -> list[float]:

@@ -1,5 +1,6 @@
 """Boosting, trees and fitted Q-iteration."""
 
+from dataclasses import replace
 from functools import partial
 from random import Random
 
@@ -62,7 +63,10 @@ def predicting(problem, seen, rounds, loss):
     def compare(ours, theirs):
         assert (theirs == ours).mean() > 0.9
 
-    return partial(model.predict, X[seen:]), partial(peer.predict, X[seen:]), compare
+    def ours():  # on a copy, so that merging the stumps is timed too
+        return replace(model).predict(X[seen:])
+
+    return ours, partial(peer.predict, X[seen:]), compare
 
 
 def gradient_boosting(problem, rounds, loss):

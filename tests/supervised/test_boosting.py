@@ -305,3 +305,11 @@ def test_a_loss_stuck_at_its_kink_stops_and_says_so():
     model = boost(LINE, [0, 1, 0, 1], 50, HINGE)
     assert model.votes == pytest.approx([1])
     assert "lowers the loss" in model.stopped
+
+
+def test_a_score_is_the_exact_sum_of_the_votes_even_on_a_threshold():
+    X, y = spheres(60, Random(2), d=3, radius=1.6)
+    model = boost(X, y, 80)
+    for x in [*X, *([h.threshold] * 3 for h in model.stumps if h.threshold > -9)]:
+        terms = [vote * h(x) for h, vote in zip(model.stumps, model.votes)]
+        assert model.score(x) == math.fsum(terms) == model.staged_scores(x)[-1]
