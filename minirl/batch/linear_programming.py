@@ -10,7 +10,7 @@ from minirl.approximation.features import Features, Sparse
 from minirl.approximation.indicators import lookup_table
 from minirl.approximation.models import Model, linear_model
 from minirl.approximation.value_function import Available, action_values, value
-from minirl.batch.encoding import check_state_weights, combine, encode_all
+from minirl.batch.encoding import check_state_weights, encode_all
 from minirl.numerics.checks import check_integer, check_list
 from minirl.numerics.linear import Vector, argmax
 from minirl.numerics.order import check_order
@@ -22,7 +22,7 @@ from minirl.numerics.tolerances import ROUNDING, TIE
 from minirl.planning.endings import zero_reward_actions
 from minirl.planning.evaluation import q_from_values
 from minirl.planning.improvement import greedy_policy, tied_actions
-from minirl.planning.mdp import MDP, expected_step
+from minirl.planning.mdp import MDP
 
 MOST_CANCELLATION = 1e9  # terms this much larger than the values leave them 7 digits
 
@@ -140,8 +140,7 @@ def bellman_constraints(
     """Write (phi(s) - gamma E phi(s')) . w >= R(s, a) for these states' actions."""
     constraints: list[Constraint] = []
     for s in states:
-        for a, outcomes in enumerate(mdp.outcomes[s]):
-            reward, ahead = expected_step(outcomes, mdp.gamma)
+        for a, (reward, ahead) in enumerate(mdp.steps[s]):
             parts = [(1.0, phis[s])] + [(-c, phis[s2]) for s2, c in ahead]
             constraints.append((s, a, weighted_sum(parts), reward))
     if mdp.gamma == 1:
@@ -170,12 +169,12 @@ def sample_states(state_weights: Vector, count: int, rng: Rng) -> list[int]:
 
 def weighted_sum(parts: Sequence[tuple[float, Sparse]]) -> Sparse:
     """Add up scale * x over the parts, leaving out entries that cancel."""
-    sizes = combine([(abs(c), [(i, abs(v)) for i, v in x]) for c, x in parts])
-    return [
-        (i, float(value))
-        for (i, value), (_, size) in zip(combine(parts), sizes)
-        if abs(value) > ROUNDING * size
-    ]
+    sums: dict[int, tuple[float, float]] = {}
+    for scale, x in parts:
+        for i, entry in x:
+            total, size = sums.get(i, (0.0, 0.0))
+            sums[i] = total + scale * entry, size + abs(scale * entry)
+    return [(i, v) for i, (v, size) in sums.items() if abs(v) > ROUNDING * size]
 
 
 def state_relevance(given: Vector | None, n: int | None) -> list[float]:

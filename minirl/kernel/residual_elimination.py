@@ -34,7 +34,7 @@ from minirl.numerics.linear import Matrix, Vector, argmax, sparse_dot
 from minirl.numerics.order import check_order
 from minirl.numerics.records import short_repr
 from minirl.numerics.tolerances import ROUNDING, SLACK, TIE
-from minirl.planning.mdp import MDP, expected_step
+from minirl.planning.mdp import MDP
 from minirl.planning.simulator import Policy, action_probabilities
 
 GOLDEN = (math.sqrt(5) - 1) / 2
@@ -45,7 +45,7 @@ def bellman_row(mdp: MDP, policy: Policy, s: int) -> tuple[SparseVector, float]:
     s = check_integer(s, "a state", 0, mdp.n_states - 1)
     row, R = {s: 1.0}, 0.0
     for a, p in enumerate(action_probabilities(policy, s, mdp.n_actions(s))):
-        reward, ahead = expected_step(mdp.outcomes[s][a] if p else [], mdp.gamma)
+        reward, ahead = mdp.steps[s][a] if p else (0.0, [])
         R += p * reward
         for s2, c in ahead:
             row[s2] = row.get(s2, 0.0) - p * c
