@@ -3,255 +3,290 @@
 Figures are in `minirl.plot`, and data sets and file readers in `minirl.data`.
 """
 
-from minirl.approximation.features import (
-    Features,
-    aggregation,
-    concatenate_features,
-    function_features,
-    matrix_features,
-    partitioning,
-    with_constant,
-)
-from minirl.approximation.indicators import (
-    discretisation,
-    hashed_tile_coding,
-    lookup_table,
-    tile_coding,
-    variable_discretisation,
-)
-from minirl.approximation.kernels import (
-    delta_kernel,
-    gaussian_kernel,
-    linear_kernel,
-    polynomial_kernel,
-)
-from minirl.approximation.models import Model, linear_model
-from minirl.approximation.network import LOGISTIC, TANH, Activation, neural_model
-from minirl.approximation.pairs import pair_model
-from minirl.approximation.perceptron import perceptron_model
-from minirl.approximation.proto_values import proto_value_functions, state_graph
-from minirl.approximation.regressors import table_regressor
-from minirl.approximation.smooth import (
-    cubic_splines,
-    fourier_basis,
-    kernel_features,
-    polynomials,
-    radial_basis,
-)
-from minirl.approximation.trees import extra_trees, random_cut
-from minirl.approximation.value_function import ValueFunction
-from minirl.batch.adaptive_basis import AdaptedBasis, adapt_radial_basis
-from minirl.batch.bellman_features import bellman_error, bellman_error_features
-from minirl.batch.equations import (
-    BellmanEquations,
-    model_equations,
-    model_q_equations,
-    sample_equations,
-    sample_q_equations,
-)
-from minirl.batch.fitted_q import FittedQ, fitted_q_iteration
-from minirl.batch.linear_programming import approximate_lp, exact_lp, sample_states
-from minirl.batch.lspi import LSPIResult, lspi
-from minirl.batch.lstd import LSPEResult, lspe, lstd
-from minirl.batch.normal_equations import normal_equations
-from minirl.batch.regression import least_squares, solve_system
-from minirl.batch.residual import (
-    bellman_residual,
-    blended_system,
-    double_sample_equations,
-    hybrid_fixed_point,
-    hybrid_least_squares,
-)
-from minirl.batch.rollouts import (
-    regress_on_rollouts,
-    regress_q_on_rollouts,
-    rollout_value,
-)
-from minirl.concepts.bounds import (
-    class_union_bound,
-    log_size_bound,
-    pac_sample_size,
-    s_fold_bound,
-    sauer_bound,
-    stump_dimension_bound,
-    stump_labelings_bound,
-    vote_labelings_bound,
-)
-from minirl.concepts.closure import (
-    class_union,
-    complements,
-    intersections_of,
-    unions_of,
-)
-from minirl.concepts.concept_class import ConceptClass, find_concept
-from minirl.concepts.half_spaces import (
-    half_spaces,
-    half_spaces_through_origin,
-    linear_classifiers,
-    radon_partition,
-    separating_weights,
-)
-from minirl.concepts.labelings import growth_function, labelings, shatters, vc_dimension
-from minirl.concepts.simple_classes import (
-    boxes,
-    find_box,
-    finite_class,
-    intervals,
-    monomials,
-    monotone_monomials,
-)
-from minirl.concepts.stump_classes import (
-    points_shattered_by_stumps,
-    stump_votes,
-    stumps,
-)
-from minirl.concepts.version_space import candidate_elimination, specialise
-from minirl.conformance.check import Verdict, check
-from minirl.conformance.homework import check_cases, load_submission
-from minirl.conformance.vector_files import Case
-from minirl.data.saving import load, save
-from minirl.hmm.counting import count_hmm
-from minirl.hmm.decoding import ViterbiPath, viterbi, viterbi_step, viterbi_trellis
-from minirl.hmm.estimation import LearnedHMM, baum_welch, baum_welch_step, random_hmm
-from minirl.hmm.model import HMM, sample_hmm
-from minirl.hmm.smoothing import StateProbabilities, forward_backward, sum_paths
-from minirl.kernel.bre_iteration import BREResult, bre_policy_iteration
-from minirl.kernel.dictionary import KernelDictionary, admit, sparse_dictionary
-from minirl.kernel.gp_dynamics import Forecast, gp_dynamics
-from minirl.kernel.gp_planning import GPPlan, expected_kernel, gp_policy_iteration
-from minirl.kernel.gpsarsa import GPSarsaResult, exploration_bonus, gpsarsa
-from minirl.kernel.gptd import decorrelate, gptd
-from minirl.kernel.kernel_lstd import klspi, klstd
-from minirl.kernel.posterior import (
-    GPValueFunction,
-    Posterior,
-    bayesian_regression,
-    observe,
-)
-from minirl.kernel.residual_elimination import (
-    GPEvaluation,
-    SVREvaluation,
-    bellman_kernel,
-    bre_gp,
-    bre_svr,
-)
-from minirl.learning.control import epsilon_greedy, q_learning, sarsa
-from minirl.learning.control_variants import (
-    double_q_learning,
-    epsilon_greedy_value,
-    expected_sarsa,
-    monte_carlo_control,
-)
-from minirl.learning.deep_q import dqn
-from minirl.learning.dyna import SampleModel, dyna_q
-from minirl.learning.expected import expected_td_update
-from minirl.learning.gradient import gradient_step, log_gradient, normalised, softmax
-from minirl.learning.policy_gradient import LearnedPolicy, actor_critic, reinforce
-from minirl.learning.prediction import importance_ratio, monte_carlo, policy_value, td
-from minirl.learning.replay import replay_q_learning, replay_sarsa, replay_td
-from minirl.learning.schedules import (
-    PolynomialDecay,
-    decaying,
-    default_alpha,
-    default_epsilon,
-)
-from minirl.learning.traces import accumulate, n_step_td, sarsa_lambda, td_lambda
-from minirl.learning.training import Learned
-from minirl.numerics.elimination import solve_linear
-from minirl.numerics.errors import ConvergenceError, DivergenceError
-from minirl.numerics.grid import Grid, lattice
-from minirl.numerics.sampling import normal
-from minirl.numerics.simplex import simplex
-from minirl.planning.discretising import cell_outcomes, discretise, tally_outcomes
-from minirl.planning.evaluation import (
-    evaluate_policy,
-    evaluate_q,
-    iterative_policy_evaluation,
-    lookahead,
-    policy_matrices,
-    q_from_values,
-    values_from_q,
-)
-from minirl.planning.experience import Score, collect_samples, score_policy
-from minirl.planning.improvement import best_actions, greedy_from_q, greedy_policy
-from minirl.planning.iteration import iterate_policies
-from minirl.planning.mdp import MDP
-from minirl.planning.policy_iteration import Solution, improve_policy, policy_iteration
-from minirl.planning.simulator import (
-    Sample,
-    Simulator,
-    Truncated,
-    discounted_return,
-    episode,
-    returns_to_go,
-    uniform_policy,
-)
-from minirl.planning.value_iteration import (
-    bellman_update,
-    modified_policy_iteration,
-    q_value_iteration,
-    value_iteration,
-)
-from minirl.problems.bandits import Bandit, maximisation_bias, random_bandit
-from minirl.problems.blackjack import blackjack
-from minirl.problems.car_rental import car_rental
-from minirl.problems.chains import boyan_chain, chain_walk, random_walk
-from minirl.problems.corridor import short_corridor
-from minirl.problems.counterexamples import Counterexample, baird, tsitsiklis_van_roy
-from minirl.problems.decisions import forest, gambler, workshop
-from minirl.problems.grids import (
-    cliff,
-    corner_grid,
-    dyna_maze,
-    frozen_lake,
-    grid_world,
-    jump_grid,
-    three_rooms,
-    windy_grid,
-)
-from minirl.problems.gymnasium_adapter import GymnasiumSimulator
-from minirl.problems.mountain_car import MountainCar
-from minirl.problems.pendulum import Pendulum
-from minirl.problems.queue import service_queue
-from minirl.problems.regression import sparse_regression
-from minirl.supervised.additive_model import AdditiveModel, RegressionStump
-from minirl.supervised.boosting import boost
-from minirl.supervised.coordinate_descent import (
-    coordinate_descent,
-    soft_threshold,
-    sweep,
-)
-from minirl.supervised.elastic_net import elastic_net, ridge, solve_elastic_net
-from minirl.supervised.ensemble import Ensemble
-from minirl.supervised.gradient_boosting import (
-    backtrack,
-    gradient_boost,
-    least_squares_split,
-)
-from minirl.supervised.lasso import active_set_descent, lasso
-from minirl.supervised.lasso_selection import (
-    lasso_cv,
-    lasso_path,
-    lasso_within_error,
-    lasso_within_norm,
-)
-from minirl.supervised.linear_fit import (
-    CrossValidatedFit,
-    ElasticNetFit,
-    LassoFit,
-    mean_squared_errors,
-)
-from minirl.supervised.losses import (
-    Loss,
-    adaboost_vote,
-    bisection_vote,
-    boosting_weights,
-    exponential_loss,
-    logistic_loss,
-)
-from minirl.supervised.multiclass import OneAgainstRest
-from minirl.supervised.splits import k_folds, train_test_split
-from minirl.supervised.stumps import Stump, best_stump, search_stumps
+from typing import TYPE_CHECKING
+
+from minirl.lazy import lazy_exports
+
+if TYPE_CHECKING:
+    from minirl.approximation.features import (
+        Features,
+        aggregation,
+        concatenate_features,
+        function_features,
+        matrix_features,
+        partitioning,
+        with_constant,
+    )
+    from minirl.approximation.indicators import (
+        discretisation,
+        hashed_tile_coding,
+        lookup_table,
+        tile_coding,
+        variable_discretisation,
+    )
+    from minirl.approximation.kernels import (
+        delta_kernel,
+        gaussian_kernel,
+        linear_kernel,
+        polynomial_kernel,
+    )
+    from minirl.approximation.models import Model, linear_model
+    from minirl.approximation.network import LOGISTIC, TANH, Activation, neural_model
+    from minirl.approximation.pairs import pair_model
+    from minirl.approximation.perceptron import perceptron_model
+    from minirl.approximation.proto_values import proto_value_functions, state_graph
+    from minirl.approximation.regressors import table_regressor
+    from minirl.approximation.smooth import (
+        cubic_splines,
+        fourier_basis,
+        kernel_features,
+        polynomials,
+        radial_basis,
+    )
+    from minirl.approximation.trees import extra_trees, random_cut
+    from minirl.approximation.value_function import ValueFunction
+    from minirl.batch.adaptive_basis import AdaptedBasis, adapt_radial_basis
+    from minirl.batch.bellman_features import bellman_error, bellman_error_features
+    from minirl.batch.equations import (
+        BellmanEquations,
+        model_equations,
+        model_q_equations,
+        sample_equations,
+        sample_q_equations,
+    )
+    from minirl.batch.fitted_q import FittedQ, fitted_q_iteration
+    from minirl.batch.linear_programming import approximate_lp, exact_lp, sample_states
+    from minirl.batch.lspi import LSPIResult, lspi
+    from minirl.batch.lstd import LSPEResult, lspe, lstd
+    from minirl.batch.normal_equations import normal_equations
+    from minirl.batch.regression import least_squares, solve_system
+    from minirl.batch.residual import (
+        bellman_residual,
+        blended_system,
+        double_sample_equations,
+        hybrid_fixed_point,
+        hybrid_least_squares,
+    )
+    from minirl.batch.rollouts import (
+        regress_on_rollouts,
+        regress_q_on_rollouts,
+        rollout_value,
+    )
+    from minirl.concepts.bounds import (
+        class_union_bound,
+        log_size_bound,
+        pac_sample_size,
+        s_fold_bound,
+        sauer_bound,
+        stump_dimension_bound,
+        stump_labelings_bound,
+        vote_labelings_bound,
+    )
+    from minirl.concepts.closure import (
+        class_union,
+        complements,
+        intersections_of,
+        unions_of,
+    )
+    from minirl.concepts.concept_class import ConceptClass, find_concept
+    from minirl.concepts.half_spaces import (
+        half_spaces,
+        half_spaces_through_origin,
+        linear_classifiers,
+        radon_partition,
+        separating_weights,
+    )
+    from minirl.concepts.labelings import (
+        growth_function,
+        labelings,
+        shatters,
+        vc_dimension,
+    )
+    from minirl.concepts.simple_classes import (
+        boxes,
+        find_box,
+        finite_class,
+        intervals,
+        monomials,
+        monotone_monomials,
+    )
+    from minirl.concepts.stump_classes import (
+        points_shattered_by_stumps,
+        stump_votes,
+        stumps,
+    )
+    from minirl.concepts.version_space import candidate_elimination, specialise
+    from minirl.conformance.check import Verdict, check
+    from minirl.conformance.homework import check_cases, load_submission
+    from minirl.conformance.vector_files import Case
+    from minirl.data.saving import load, save
+    from minirl.hmm.counting import count_hmm
+    from minirl.hmm.decoding import ViterbiPath, viterbi, viterbi_step, viterbi_trellis
+    from minirl.hmm.estimation import (
+        LearnedHMM,
+        baum_welch,
+        baum_welch_step,
+        random_hmm,
+    )
+    from minirl.hmm.model import HMM, sample_hmm
+    from minirl.hmm.smoothing import StateProbabilities, forward_backward, sum_paths
+    from minirl.kernel.bre_iteration import BREResult, bre_policy_iteration
+    from minirl.kernel.dictionary import KernelDictionary, admit, sparse_dictionary
+    from minirl.kernel.gp_dynamics import Forecast, gp_dynamics
+    from minirl.kernel.gp_planning import GPPlan, expected_kernel, gp_policy_iteration
+    from minirl.kernel.gpsarsa import GPSarsaResult, exploration_bonus, gpsarsa
+    from minirl.kernel.gptd import decorrelate, gptd
+    from minirl.kernel.kernel_lstd import klspi, klstd
+    from minirl.kernel.posterior import (
+        GPValueFunction,
+        Posterior,
+        bayesian_regression,
+        observe,
+    )
+    from minirl.kernel.residual_elimination import (
+        GPEvaluation,
+        SVREvaluation,
+        bellman_kernel,
+        bre_gp,
+        bre_svr,
+    )
+    from minirl.learning.control import epsilon_greedy, q_learning, sarsa
+    from minirl.learning.control_variants import (
+        double_q_learning,
+        epsilon_greedy_value,
+        expected_sarsa,
+        monte_carlo_control,
+    )
+    from minirl.learning.deep_q import dqn
+    from minirl.learning.dyna import SampleModel, dyna_q
+    from minirl.learning.expected import expected_td_update
+    from minirl.learning.gradient import (
+        gradient_step,
+        log_gradient,
+        normalised,
+        softmax,
+    )
+    from minirl.learning.policy_gradient import LearnedPolicy, actor_critic, reinforce
+    from minirl.learning.prediction import (
+        importance_ratio,
+        monte_carlo,
+        policy_value,
+        td,
+    )
+    from minirl.learning.replay import replay_q_learning, replay_sarsa, replay_td
+    from minirl.learning.schedules import (
+        PolynomialDecay,
+        decaying,
+        default_alpha,
+        default_epsilon,
+    )
+    from minirl.learning.traces import accumulate, n_step_td, sarsa_lambda, td_lambda
+    from minirl.learning.training import Learned
+    from minirl.numerics.elimination import solve_linear
+    from minirl.numerics.errors import ConvergenceError, DivergenceError
+    from minirl.numerics.grid import Grid, lattice
+    from minirl.numerics.sampling import normal
+    from minirl.numerics.simplex import simplex
+    from minirl.planning.discretising import cell_outcomes, discretise, tally_outcomes
+    from minirl.planning.evaluation import (
+        evaluate_policy,
+        evaluate_q,
+        iterative_policy_evaluation,
+        lookahead,
+        policy_matrices,
+        q_from_values,
+        values_from_q,
+    )
+    from minirl.planning.experience import Score, collect_samples, score_policy
+    from minirl.planning.improvement import best_actions, greedy_from_q, greedy_policy
+    from minirl.planning.iteration import iterate_policies
+    from minirl.planning.mdp import MDP
+    from minirl.planning.policy_iteration import (
+        Solution,
+        improve_policy,
+        policy_iteration,
+    )
+    from minirl.planning.simulator import (
+        Sample,
+        Simulator,
+        Truncated,
+        discounted_return,
+        episode,
+        returns_to_go,
+        uniform_policy,
+    )
+    from minirl.planning.value_iteration import (
+        bellman_update,
+        modified_policy_iteration,
+        q_value_iteration,
+        value_iteration,
+    )
+    from minirl.problems.bandits import Bandit, maximisation_bias, random_bandit
+    from minirl.problems.blackjack import blackjack
+    from minirl.problems.car_rental import car_rental
+    from minirl.problems.chains import boyan_chain, chain_walk, random_walk
+    from minirl.problems.corridor import short_corridor
+    from minirl.problems.counterexamples import (
+        Counterexample,
+        baird,
+        tsitsiklis_van_roy,
+    )
+    from minirl.problems.decisions import forest, gambler, workshop
+    from minirl.problems.grids import (
+        cliff,
+        corner_grid,
+        dyna_maze,
+        frozen_lake,
+        grid_world,
+        jump_grid,
+        three_rooms,
+        windy_grid,
+    )
+    from minirl.problems.gymnasium_adapter import GymnasiumSimulator
+    from minirl.problems.mountain_car import MountainCar
+    from minirl.problems.pendulum import Pendulum
+    from minirl.problems.queue import service_queue
+    from minirl.problems.regression import sparse_regression
+    from minirl.supervised.additive_model import AdditiveModel, RegressionStump
+    from minirl.supervised.boosting import boost
+    from minirl.supervised.coordinate_descent import (
+        coordinate_descent,
+        soft_threshold,
+        sweep,
+    )
+    from minirl.supervised.elastic_net import elastic_net, ridge, solve_elastic_net
+    from minirl.supervised.ensemble import Ensemble
+    from minirl.supervised.gradient_boosting import (
+        backtrack,
+        gradient_boost,
+        least_squares_split,
+    )
+    from minirl.supervised.lasso import active_set_descent, lasso
+    from minirl.supervised.lasso_selection import (
+        lasso_cv,
+        lasso_path,
+        lasso_within_error,
+        lasso_within_norm,
+    )
+    from minirl.supervised.linear_fit import (
+        CrossValidatedFit,
+        ElasticNetFit,
+        LassoFit,
+        mean_squared_errors,
+    )
+    from minirl.supervised.losses import (
+        Loss,
+        adaboost_vote,
+        bisection_vote,
+        boosting_weights,
+        exponential_loss,
+        logistic_loss,
+    )
+    from minirl.supervised.multiclass import OneAgainstRest
+    from minirl.supervised.splits import k_folds, train_test_split
+    from minirl.supervised.stumps import Stump, best_stump, search_stumps
+else:  # each of those imports runs when its name is first used
+    __getattr__, __dir__ = lazy_exports(__name__)
 
 __all__ = [
     "HMM",

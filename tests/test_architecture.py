@@ -1,6 +1,7 @@
 """Rules that hold across the whole package."""
 
 import ast
+import subprocess
 import sys
 from collections import Counter
 from pathlib import Path
@@ -13,8 +14,8 @@ ROOT = Path(minirl.__file__).parent
 # Each may import only from itself and from those before it.
 LAYERS = [
     *("numerics", "planning", "problems", "approximation", "learning", "batch"),
-    *("kernel", "supervised", "concepts", "hmm", "data", "plot", "conformance", "cli"),
-    *("__main__", "__init__"),
+    *("kernel", "supervised", "concepts", "hmm", "lazy", "data", "plot", "conformance"),
+    *("cli", "__main__", "__init__"),
 ]
 MODULES = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts): ast.parse(path.read_bytes())
@@ -50,8 +51,17 @@ def test_every_exported_function_has_a_doctest(name):
 
 
 def test_the_package_lists_exactly_what_it_imports():
-    imported = [name for *_, name in imports(MODULES["__init__"])]
-    assert sorted(imported) == sorted(set(minirl.__all__))
+    [block] = [node for node in MODULES["__init__"].body if isinstance(node, ast.If)]
+    assert sorted(name for *_, name in imports(block)) == sorted(set(minirl.__all__))
+    assert all(name in dir(minirl) and getattr(minirl, name) for name in minirl.__all__)
+    assert not hasattr(minirl, "value_iterations")
+
+
+def test_a_script_imports_only_what_it_uses():
+    script = "import sys, minirl; minirl.lasso, minirl.hmm.HMM; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    parts = {name.split(".")[1] for name in loaded if name.startswith("minirl.")}
+    assert parts == {"lazy", "numerics", "supervised", "hmm"}
 
 
 def test_no_folder_outgrows_twenty_modules():

@@ -10,7 +10,6 @@ from unicodedata import combining, east_asian_width
 
 from minirl.cli.main import Parser, Subparsers
 from minirl.data import Dataset, read_table
-from minirl.data.saving import save
 
 
 def file_command(
@@ -115,6 +114,8 @@ def report(
 ) -> None:
     """Print the result as JSON or as `lines`, and write the files that are wanted."""
     if arguments.save:
+        from minirl.data.saving import save  # only now, since it imports every method
+
         save(model, arguments.save)
     if arguments.plot:
         draw(arguments.plot)

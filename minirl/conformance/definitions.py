@@ -42,7 +42,8 @@ class Package:
             scope = self._scopes[module] = {}
             lines = text.split("\n")
             for node in parse(text).body:
-                scope.update(imported(node))
+                for statement in node.body if isinstance(node, ast.If) else [node]:
+                    scope.update(imported(statement))
                 if isinstance(node, Documented | ast.Assign | ast.AnnAssign):
                     for name in bound_inside(ast.Module([node], [])):
                         scope[name] = Definition(module, name, node, lines, self)
@@ -64,7 +65,8 @@ class Package:
     def exports(self, module: str = "minirl") -> "dict[str, Definition]":
         """Return what a package's __init__.py imports from minirl, by name."""
         found = {name: self.find(module, name) for name in self.scope(module)}
-        return {n: d for n, d in found.items() if d and d.lines and d.module != module}
+        own = module, "minirl.lazy"
+        return {n: d for n, d in found.items() if d and d.lines and d.module not in own}
 
     def named(self, name: str) -> "list[Definition]":
         """Return every definition of this name, in any module."""
