@@ -1,5 +1,6 @@
 """The API reference of the real package, as far as it can be seen without a build."""
 
+import inspect
 import re
 from html import unescape
 from pathlib import Path
@@ -48,9 +49,9 @@ def words(html):
 def test_the_reference_covers_what_can_be_imported(module, entries):
     assert {e.name for e in entries.values() if e.home == module.__name__} == {
         name
-        for name, value in vars(module).items()
+        for name, value in inspect.getmembers(module)
         if not name.startswith("_") and not isinstance(value, ModuleType)
-    }
+    } - {"TYPE_CHECKING", "lazy_exports"}
 
 
 def test_records_and_argument_types_have_entries(entries):
