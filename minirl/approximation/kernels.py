@@ -13,7 +13,8 @@ from minirl.numerics.linear import dot
 Kernel = Callable[[Any, Any], float]
 """A function of two points: the dot product of their features."""
 
-PLAIN = int, float, tuple, list
+NUMBERS = {int, float}
+PLAIN = {*NUMBERS, tuple, list}
 
 
 def gaussian_kernel(width: Point) -> Kernel:
@@ -35,7 +36,7 @@ def gaussian(width: Any, x: Point, y: Point) -> float:
         z = widths_apart(width, x, y) if type(x) is type(y) in PLAIN else 0.0
     except (TypeError, ValueError, OverflowError):
         z = 0.0
-    if not 0 < z < math.inf:
+    if not 0.0 < z < math.inf:
         u = check_point(x, "x", len(width) if type(width) is list else None)
         z = widths_apart(width, u, check_point(y, "y", len(u)))
     return bell(z)
@@ -44,7 +45,7 @@ def gaussian(width: Any, x: Point, y: Point) -> float:
 def widths_apart(width: float | list[float], x: Any, y: Any) -> float:
     """Return the distance between two numbers or two points, measured in widths."""
     if not isinstance(width, list):
-        apart: float = abs(x - y) if type(x) in (int, float) else math.dist(x, y)
+        apart: float = abs(x - y) if type(x) in NUMBERS else math.dist(x, y)
         return apart / width
     fits = len(x) == len(y) == len(width)
     return math.hypot(*map(truediv, map(sub, x, y), width)) if fits else math.nan

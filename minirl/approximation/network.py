@@ -36,7 +36,7 @@ class Activation(NamedTuple):
 
 def tanh_slope(h: float) -> float:
     """Return the slope of tanh where its output is h."""
-    return 1 - h * h
+    return 1.0 - h * h
 
 
 def logistic(z: float) -> float:
@@ -46,7 +46,7 @@ def logistic(z: float) -> float:
 
 def logistic_slope(h: float) -> float:
     """Return the slope of the logistic function where its output is h."""
-    return h * (1 - h)
+    return h * (1.0 - h)
 
 
 TANH = Activation(math.tanh, tanh_slope)  # units that run from -1 to 1

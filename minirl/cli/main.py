@@ -20,7 +20,7 @@ COMMANDS: list[str] = [  # modules of minirl.cli, in the order of --help
     "boost",
     "predict",
     "landscape",
-    "course",
+    "lessons",  # and test
     "notebook",
     "source",
     "port",

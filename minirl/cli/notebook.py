@@ -4,8 +4,8 @@ from argparse import Namespace
 from pathlib import Path
 
 from minirl.cli.cells import notebook
-from minirl.cli.course import all_lessons, matching
 from minirl.cli.fences import without_solutions
+from minirl.cli.lessons import all_lessons, matching
 from minirl.cli.main import Subparsers
 from minirl.conformance.definitions import Package
 

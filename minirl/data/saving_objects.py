@@ -158,13 +158,7 @@ def _is_ours(function: Any) -> bool:
 def build(kind: str, fields: Fields) -> Any:
     """Return the object that `describe` described."""
     if "initial" in fields and (kind in MAKERS or kind == "batch_constrained"):
-        weights, scales = fields.pop("initial"), fields.pop("scales")
-        model = build(kind, fields)
-        if len(weights) != len(model.weights):
-            raise ValueError(
-                f"{len(weights)} weights don't fit a model of {len(model.weights)}"
-            )
-        return dataclasses.replace(model, weights=weights, scales=scales)
+        return _build_model(kind, fields)
     if kind in CONSTANTS:
         return CONSTANTS[kind]
     if kind in MAKERS:
@@ -194,6 +188,16 @@ def build(kind: str, fields: Fields) -> Any:
     if kind not in RECORDS:
         raise ValueError(f"there is no type {kind!r}")
     return RECORDS[kind](**fields)
+
+
+def _build_model(kind: str, fields: Fields) -> Any:
+    weights, scales = fields.pop("initial"), fields.pop("scales")
+    model = build(kind, fields)
+    if len(weights) != len(model.weights):
+        raise ValueError(
+            f"{len(weights)} weights don't fit a model of {len(model.weights)}"
+        )
+    return dataclasses.replace(model, weights=weights, scales=scales)
 
 
 def _in_order(kind: str, calls: Calls, fields: Fields) -> list[Any]:

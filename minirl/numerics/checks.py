@@ -19,7 +19,8 @@ def check_number(
         raise ValueError(f"{name} must be a number, not {value!r}") from None
     if not math.isfinite(number):
         raise ValueError(f"{name} must be finite, not {number}")
-    _check_range(value, name, low, high)
+    if not low <= value <= high:
+        raise _out_of_range(value, name, low, high)
     return number
 
 
@@ -37,14 +38,14 @@ def check_integer(value: Any, name: str, low: int = 0, high: float = math.inf) -
         integer = operator.index(value)
     except TypeError:
         raise ValueError(f"{name} must be a whole number, not {value!r}") from None
-    _check_range(integer, name, low, high)
+    if not low <= integer <= high:
+        raise _out_of_range(integer, name, low, high)
     return integer
 
 
-def _check_range(value: float, name: str, low: float, high: float) -> None:
-    if not low <= value <= high:
-        span = f"at least {low}" if high == math.inf else f"between {low} and {high}"
-        raise ValueError(f"{name} must be {span}, not {value}")
+def _out_of_range(value: float, name: str, low: float, high: float) -> ValueError:
+    span = f"at least {low}" if high == math.inf else f"between {low} and {high}"
+    return ValueError(f"{name} must be {span}, not {value}")
 
 
 def check_list(items: Any, name: str, length: int | None = None) -> list[Any]:

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from minirl import plot
-from minirl.cli.course import all_lessons
+from minirl.cli.lessons import all_lessons
 from minirl.cli.magic import Slider
 
 LESSON = """# Sums

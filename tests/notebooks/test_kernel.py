@@ -7,8 +7,8 @@ import nbformat
 import pytest
 
 from minirl.cli.cells import notebook
-from minirl.cli.course import all_lessons
 from minirl.cli.fences import without_solutions
+from minirl.cli.lessons import all_lessons
 from minirl.conformance.definitions import Package
 
 PACKAGE = Package()

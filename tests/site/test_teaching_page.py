@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from minirl.cli.course import matching
 from minirl.cli.fences import exercises_start, find_fences, without_solutions
+from minirl.cli.lessons import matching
 from minirl.cli.main import main
 
 ROOT = Path(__file__).parents[2]
