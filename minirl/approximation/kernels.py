@@ -33,18 +33,18 @@ def gaussian_kernel(width: Point) -> Kernel:
 def gaussian(width: Any, x: Point, y: Point) -> float:
     """Return the Gaussian kernel's value, for one width or a list of them."""
     try:  # kernel methods come here n^2 times, so points are checked only in doubt
-        z = widths_apart(width, x, y) if type(x) is type(y) in PLAIN else 0.0
+        z = widths_apart(width, x, y) if type(x) is type(y) in PLAIN else math.nan
     except (TypeError, ValueError, OverflowError):
-        z = 0.0
-    if not 0.0 < z < math.inf:
+        z = math.nan
+    if not (z < math.inf and (z or x)):  # two empty points are 0 apart
         u = check_point(x, "x", len(width) if type(width) is list else None)
         z = widths_apart(width, u, check_point(y, "y", len(u)))
-    return bell(z)
+    return math.exp(-0.5 * z * z)
 
 
 def widths_apart(width: float | list[float], x: Any, y: Any) -> float:
     """Return the distance between two numbers or two points, measured in widths."""
-    if not isinstance(width, list):
+    if type(width) is not list:
         apart: float = abs(x - y) if type(x) in NUMBERS else math.dist(x, y)
         return apart / width
     fits = len(x) == len(y) == len(width)

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, field
+from itertools import repeat
 from typing import Any
 
 from minirl.approximation.features import Features, Sparse, check_function
@@ -49,11 +50,12 @@ class KernelDictionary:
     def z(self, x: Any) -> SparseVector:
         """Return the coordinates that are not zero, by index. Each is found once."""
         known, z = self._found.get(key := state_key(x), (0, {}))
-        k = [(j, self.kernel(p, x)) for j, p in enumerate(self.points[known:], known)]
-        z = substitute(self.factor, k, self.kernel(x, x), z.copy()) if k else z
         if len(self._found) > MOST_REMEMBERED:
             self._found.clear()
-        self._found[key] = len(self.points), z
+        if known < len(self.points):
+            k = enumerate(map(self.kernel, self.points[known:], repeat(x)), known)
+            z = substitute(self.factor, k, self.kernel(x, x), z.copy())
+            self._found[key] = len(self.points), z
         return z.copy()
 
     def coordinates(self, x: Any) -> list[float]:

@@ -63,10 +63,12 @@ def gp_dynamics(
     check_order("gp_dynamics", samples=samples, kernel=kernel, n_actions=n_actions)
     samples, models = check_samples(samples), []
     for taken in _check_moves(samples, n_actions):
+        states = [sample.state for sample in taken]
+        dictionary = sparse_dictionary(states, kernel, threshold=threshold)
         results = [(s, [r, 1.0 - done]) for s, _, r, _, done in taken]
         changes = [(s, change(s, s2)) for s, _, _, s2, done in taken if not done]
-        move = gp_regression(changes, kernel, threshold) if changes else None
-        models.append((gp_regression(results, kernel, threshold), move))
+        move = gp_regression(changes, dictionary) if changes else None
+        models.append((gp_regression(results, dictionary), move))
     rewards = [sample.reward for sample in samples]
     return partial(forecast, models, min(rewards), max(rewards))
 
@@ -96,10 +98,9 @@ def change(s: State, s2: State) -> list[float]:
 
 
 def gp_regression(
-    pairs: Sequence[tuple[State, Vector]], kernel: Kernel, threshold: float
+    pairs: Sequence[tuple[State, Vector]], dictionary: KernelDictionary
 ) -> Regression:
     """Return a function from x to the means and variances of fresh targets at x."""
-    dictionary = sparse_dictionary([x for x, _ in pairs], kernel, threshold=threshold)
     Z, m = [dictionary.z(x) for x, _ in pairs], len(dictionary.points)
     fits = [fit_target(Z, ys, m) for ys in zip(*(y for _, y in pairs))]
     return partial(gp_predict, dictionary, fits)

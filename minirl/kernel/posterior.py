@@ -19,7 +19,7 @@ from minirl.kernel.sparse import (
     square,
 )
 from minirl.numerics.checks import check_integer, check_number
-from minirl.numerics.linear import Matrix, add_scaled, argmax, dot, sparse_dot
+from minirl.numerics.linear import Matrix, Vector, add_scaled, argmax, dot, sparse_dot
 from minirl.numerics.records import short_repr
 from minirl.numerics.tolerances import RANK_TOLERANCE, TIE
 from minirl.planning.simulator import State
@@ -92,9 +92,11 @@ def bayesian_regression(
     def fit(ridge: float) -> tuple[Posterior, float, Matrix]:
         L = ridge_factor(A, ridge)
         [w] = solve_each(L, [b])
-        squares = sum((y - sparse_dot(h.items(), w)) ** 2 / d for h, y, d in equations)
+        loss = b[m] - dot(b, w)  # the sum below, unless too many digits cancel
+        if TIE * loss < RANK_TOLERANCE * b[m] + least * dot(w, w):
+            loss = squared_errors(equations, w) + ridge * dot(w, w)
         log_det = (n - m) * math.log(ridge) + 2 * sum(math.log(row[-1]) for row in L)
-        posterior = Posterior(w, [], n, dot(w, w) + squares / ridge, log_det + log_d)
+        posterior = Posterior(w, [], n, loss / ridge, log_det + log_d)
         size = scale or (noise / ridge**0.5 if noise else likeliest_scale(posterior))
         return posterior, size, L
 
@@ -105,14 +107,18 @@ def bayesian_regression(
     return posterior._replace(covariance=C), size, noise or size * ridge**0.5
 
 
+def squared_errors(equations: Sequence[Equation], w: Vector) -> float:
+    """Return the sum of (y - h . w)^2 / d."""
+    return sum((y - sparse_dot(h.items(), w)) ** 2 / d for h, y, d in equations)
+
+
 def peak(score: Callable[[float], float], least: float) -> float:
     """Search powers of 100, then ever finer grids. A tie goes to the smaller number."""
-    grid = [2.0 * k for k in range(9)]
-    for step in [2.0**-i for i in range(11)]:
-        scores = [score(least * 10**k) for k in grid]
-        best = next(k for k, found in zip(grid, scores) if found >= max(scores) - TIE)
-        grid = [max(best - step, 0.0), best, best + step]
-    return least * 10**best
+    grid = [least * 100**k for k in range(9)]
+    for step in [10**2**-i for i in range(11)]:
+        best = next(x for x in grid if score(x) >= max(map(score, grid)) - TIE)
+        grid = [max(best / step, least), best, best * step]
+    return best
 
 
 def extend(posterior: Posterior, size: int) -> Posterior:
@@ -136,9 +142,8 @@ def log_evidence(posterior: Posterior, scale: float) -> float:
 
 def linear_variance(covariance: Matrix, x: SparseVector) -> float:
     """Return x' C x, the variance of x . w."""
-    return max(
-        0.0, sum([xi * sparse_dot(x.items(), covariance[i]) for i, xi in x.items()])
-    )
+    terms = [xi * sparse_dot(x.items(), covariance[i]) for i, xi in x.items()]
+    return max(0.0, sum(terms))
 
 
 def variance(self: Any, s: State, a: int | None = None) -> float:

@@ -7,7 +7,7 @@ import math
 from collections.abc import Iterable, Iterator
 from itertools import combinations_with_replacement, compress, islice, zip_longest
 
-from minirl.numerics.linear import Matrix, Vector, dot, sparse_dot
+from minirl.numerics.linear import Matrix, Vector, dot
 from minirl.numerics.tolerances import ROUNDING
 
 SparseVector = dict[int, float]  # the entries that are not zero, by their places
@@ -19,7 +19,7 @@ MOST_LINKS = 700  # entries in a row of a factor, whose cost grows with their cu
 
 def square(z: SparseVector) -> float:
     """Return z . z."""
-    return sum([x * x for x in z.values()])
+    return (length := math.hypot(*z.values())) * length
 
 
 def sparse_add(u: SparseVector, scale: float, v: SparseVector) -> SparseVector:
@@ -38,7 +38,7 @@ def gram_matrix(pairs: Iterator[tuple[SparseVector, float]], size: int) -> Matri
     """Return the sum of h h' / d, as dot products of columns in a block of rows."""
     A = [[0.0] * size for _ in range(size)]
     while block := [(h, d**-0.5) for h, d in islice(pairs, BLOCK)]:
-        used = {j for h, _ in block for j in h}
+        used = set().union(*[h for h, _ in block])
         columns = [(j, [c * h.get(j, 0.0) for h, c in block]) for j in used]
         for (i, u), (j, v) in combinations_with_replacement(columns, 2):
             A[i][j] = A[j][i] = A[i][j] + dot(u, v)
@@ -52,10 +52,12 @@ def substitute(
 
     What is only rounding beside `size` counts as zero, so tails that fade do end.
     """
-    for i, entry in b:
-        rest = entry - sparse_dot(z.items(), L[i])
+    for i, rest in b:
+        row = L[i]
+        for j, known in z.items():
+            rest -= row[j] * known
         if not abs(rest) <= EPSILON * size:
-            z[i] = rest / L[i][i]
+            z[i] = rest / row[i]
     return z
 
 

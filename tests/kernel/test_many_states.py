@@ -17,10 +17,13 @@ def corridor(n, ends=True):
 @pytest.fixture
 def products(monkeypatch):
     """Count the multiplications in the triangular solves."""
-    counts, real = [], sparse.sparse_dot
-    monkeypatch.setattr(
-        sparse, "sparse_dot", lambda z, w: counts.append(len(z)) or real(z, w)
-    )
+    counts, real = [], sparse.substitute
+
+    def substitute(L, b, size, z):
+        return real(L, (counts.append(len(z)) or pair for pair in b), size, z)
+
+    for module in "sparse", "dictionary":
+        monkeypatch.setattr(f"minirl.kernel.{module}.substitute", substitute)
     return counts
 
 
