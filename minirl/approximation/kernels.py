@@ -44,7 +44,7 @@ def gaussian(width: Any, x: Point, y: Point) -> float:
 
 def widths_apart(width: float | list[float], x: Any, y: Any) -> float:
     """Return the distance between two numbers or two points, measured in widths."""
-    if type(width) is not list:
+    if not isinstance(width, list):
         apart: float = abs(x - y) if type(x) in NUMBERS else math.dist(x, y)
         return apart / width
     fits = len(x) == len(y) == len(width)

@@ -15,6 +15,7 @@ from minirl.planning.evaluation import lookahead, q_from_values
 from minirl.planning.improvement import greedy_policy
 from minirl.planning.iteration import improve_actions, iterate_policies
 from minirl.planning.mdp import MDP
+from minirl.planning.policy_iteration import Solution
 from minirl.planning.simulator import Policy
 
 
@@ -41,19 +42,9 @@ class BREResult:
     cycle: int
     q: list[list[float]] = field(repr=False)
 
+    value, action_values = Solution.value, Solution.action_values
+    greedy = Solution.greedy
     __repr__ = short_repr
-
-    def value(self, s: int) -> float:
-        """Return the estimate of V(s)."""
-        return self.values[check_integer(s, "the state", 0, len(self.values) - 1)]
-
-    def action_values(self, s: int) -> list[float]:
-        """Return the estimate of Q(s, a) for each action a."""
-        return list(self.q[check_integer(s, "the state", 0, len(self.q) - 1)])
-
-    def greedy(self, s: int) -> int:
-        """Return the action for s. This method is a policy."""
-        return self.policy[check_integer(s, "the state", 0, len(self.policy) - 1)]
 
 
 def bre_policy_iteration(

@@ -114,8 +114,8 @@ def squared_errors(equations: Sequence[Equation], w: Vector) -> float:
 
 def peak(score: Callable[[float], float], least: float) -> float:
     """Search powers of 100, then ever finer grids. A tie goes to the smaller number."""
-    grid = [least * 100**k for k in range(9)]
-    for step in [10**2**-i for i in range(11)]:
+    grid = [least * 100.0**k for k in range(9)]
+    for step in [math.pow(10, 0.5**i) for i in range(11)]:
         best = next(x for x in grid if score(x) >= max(map(score, grid)) - TIE)
         grid = [max(best / step, least), best, best * step]
     return best

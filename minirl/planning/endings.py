@@ -18,18 +18,13 @@ def zero_reward_actions(outcomes: Outcomes, options: Options) -> dict[int, int]:
     """Find the states that can earn nothing from now on, and an action that does so."""
     sources, free = predecessors(outcomes, options), [list(row) for row in options]
     pairs = [(s, a) for s, row in enumerate(free) for a in row]
-    queue = [(s, a) for s, a in pairs if mean_reward(outcomes[s][a]) != 0]
-    for s, a in queue:
+    paying = [(s, a) for s, a in pairs if sum(p * r for p, _, r, _ in outcomes[s][a])]
+    for s, a in paying:
         if a in free[s]:
             free[s].remove(a)
             if not free[s]:  # then every way into s leads to a reward
-                queue += sources[s]
+                paying += sources[s]
     return {s: actions[0] for s, actions in enumerate(free) if actions}
-
-
-def mean_reward(outcomes: Sequence[Outcome]) -> float:
-    """Return R(s, a), from that action's outcomes."""
-    return sum(p * r for p, _, r, _ in outcomes)
 
 
 def proper_actions(

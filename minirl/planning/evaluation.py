@@ -8,7 +8,7 @@ from minirl.numerics.records import Progress
 from minirl.numerics.sparse import solve_chain
 from minirl.planning.endings import proper_actions, zero_reward_actions
 from minirl.planning.mdp import MDP, Outcome, expected_step
-from minirl.planning.simulator import Policy, action_probabilities
+from minirl.planning.simulator import Policy, action_probabilities, check_choice
 from minirl.planning.stopping import (
     MOST_SWEEPS,
     check_no_overflow,
@@ -47,7 +47,8 @@ def q_from_values(mdp: MDP, values: Vector) -> list[list[float]]:
         >>> q_from_values(MDP([[stay, leave]], 0.9), [5.0])
         [[5.5, 5.0]]
     """
-    values = _check_values(mdp, values)
+    check_order("q_from_values", mdp=mdp, values=values)
+    values = check_vector(values, "values", mdp.n_states)
     return [lookahead(mdp, values, s) for s in range(mdp.n_states)]
 
 
@@ -160,12 +161,19 @@ def policy_matrices(mdp: MDP, policy: Policy) -> tuple[list[list[float]], list[f
 
 def policy_outcomes(mdp: MDP, policy: Policy) -> list[list[Outcome]]:
     """Return each state's outcomes when the policy chooses the action."""
-    chain: list[list[Outcome]] = [[] for _ in mdp.outcomes]
-    for s, pi in enumerate(policy_table(policy, list(map(len, mdp.outcomes)))):
-        for chance, listed in zip(pi, mdp.outcomes[s]):
-            if chance > 0:
-                chain[s] += [(chance * p, s2, r, done) for p, s2, r, done in listed]
-    return chain
+    policy = policy if callable(policy) else check_list(policy, "policy", mdp.n_states)
+    return [
+        pool(actions, check_choice(policy, s, len(actions)))
+        for s, actions in enumerate(mdp.outcomes)
+    ]
+
+
+def pool(actions: list[list[Outcome]], pi: int | list[float]) -> list[Outcome]:
+    """Return the outcomes of one action, or of a random choice of actions."""
+    if isinstance(pi, int):
+        return actions[pi]
+    taken = [(c, listed) for c, listed in zip(pi, actions) if c > 0]
+    return [(c * p, s2, r, done) for c, listed in taken for p, s2, r, done in listed]
 
 
 def policy_table(policy: Policy, counts: list[int]) -> list[list[float]]:
@@ -190,11 +198,6 @@ def _check_bounded(mdp: MDP, proper: dict[int, int]) -> None:
                 "a policy collects rewards from there for ever. Add an ending, or "
                 "use a gamma below 1"
             )
-
-
-def _check_values(mdp: MDP, values: Vector) -> list[float]:
-    check_order("q_from_values", mdp=mdp, values=values)
-    return check_vector(values, "values", mdp.n_states)
 
 
 def check_q(q: Matrix) -> list[list[float]]:

@@ -36,11 +36,11 @@ class Solution:
     __repr__ = short_repr
 
     def value(self, s: int) -> float:
-        """Return V*(s)."""
+        """Return the value of state s."""
         return self.values[check_integer(s, "the state", 0, len(self.values) - 1)]
 
     def action_values(self, s: int) -> list[float]:
-        """Return Q*(s, a) for each action a."""
+        """Return the value of each action in state s."""
         return list(self.q[check_integer(s, "the state", 0, len(self.values) - 1)])
 
     def greedy(self, s: int) -> int:

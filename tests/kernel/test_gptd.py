@@ -259,3 +259,11 @@ def test_a_log_of_single_steps_is_told_what_to_pass():
         rl.gptd(samples, rl.delta_kernel, 0.5, correlated=False),
     ):
         assert [*map(v.value, range(9))] == close(rl.evaluate_policy(ring, [0] * 9))
+
+
+@pytest.mark.parametrize("level", [0, 1, 1e4, 1e8])
+def test_the_misfit_keeps_its_digits_however_large_the_targets(level):
+    equations = [({0: 1.0}, level + y, 1.0) for y in [-1, 1] * 50]
+    posterior, _, _ = rl.bayesian_regression(equations, 1, scale=1e5, noise=1)
+    exact = 1e10 * (100 + 100 * level**2 / (1 + 1e12))  # by Sherman and Morrison
+    assert posterior.misfit == pytest.approx(exact, rel=1e-9)
