@@ -1,7 +1,6 @@
 """The lowest eigenvalues and eigenvectors of a sparse symmetric matrix."""
 
 import heapq
-import itertools
 import math
 from collections.abc import Callable
 from random import Random
@@ -12,6 +11,8 @@ from minirl.numerics.tolerances import ROUNDING, SLACK, TIE
 
 SparseRows = list[list[tuple[int, float]]]  # (column, entry) pairs, diagonal included
 Pairs = list[tuple[float, list[float]]]  # eigenvalues, each with its unit vector
+Ends = list[tuple[float, float, int]]  # eigenvalue, its vector's last entry, its axis
+Rotations = list[tuple[int, float, float]]  # of axes i and i + 1: i, cosine, sine
 Operator = Callable[[list[float]], list[float]]
 
 TOLERANCE = 1e-11
@@ -43,11 +44,11 @@ def lanczos(multiply: Operator, n: int, found: Pairs, count: int, rng: Random) -
 
     In the unit vectors Q that it builds from a random one, the operator is tridiagonal.
     """
-    known, due = [v for _, v in found], 2 * (count - len(found)) + 17
+    known, due = [v for _, v in found], 2 * (count - len(found)) + 10
     bars = [0.0] * (count - len(found)) + [x * (1 + TIE) for x, _ in reversed(found)]
     Q, diagonal, beside = [], [], []  # the i-th highest new value must pass bars[i]
     _, v = gram_schmidt(known, [rng.random() - 0.5 for _ in range(n)])
-    for m in itertools.count(1):
+    for m in range(1, n + 1):
         length = math.hypot(*v)
         Q.append([entry / length for entry in v])
         v = multiply(Q[-1])
@@ -57,23 +58,25 @@ def lanczos(multiply: Operator, n: int, found: Pairs, count: int, rng: Random) -
         _, v = gram_schmidt(known + Q, v)  # or rounding brings old directions back
         beside.append(math.hypot(*v))
         if m >= due or beside[-1] < SLACK * diagonal[-1]:
-            last = [[0.0]] * (m - 1) + [beside[-1:]]  # an eigenvector's error lies here
-            ends = tridiagonal_eigen(diagonal, beside, last)
-            new = sum(value > bar for (value, _), bar in zip(ends, bars))
-            errors = [abs(error) / value for value, [error] in ends]
+            ends, rotations = tridiagonal_eigen(diagonal, beside)
+            new = sum(value > bar for (value, _, _), bar in zip(ends, bars))
+            errors = [abs(end) * beside[-1] / value for value, end, _ in ends]
             if not new and errors[0] < SLACK:
                 return []
             if new and max(errors[:new]) < TOLERANCE:
                 break
-            due = m + m // 5 + 3  # a look costs more than a step
-    identity = [[float(i == j) for j in range(m)] for i in range(m)]
-    values, mixtures = zip(*tridiagonal_eigen(diagonal, beside, identity)[:new])
-    return list(zip(values, matmul(mixtures, Q)))
+            due = m + m // 8 + 3  # a look costs more than a step
+    mixtures = [[float(i == j) for j in range(m)] for _, _, i in ends[:new]]
+    for x in mixtures:  # undoing the rotations turns an axis into its eigenvector
+        for i, c, s in reversed(rotations):
+            x[i], x[i + 1] = c * x[i] - s * x[i + 1], s * x[i] + c * x[i + 1]
+    return [(value, v) for (value, _, _), v in zip(ends, matmul(mixtures, Q))]
 
 
-def tridiagonal_eigen(diagonal: Vector, beside: Vector, V: list[list[float]]) -> Pairs:
-    """Take QR steps with Wilkinson's shift, rotating the rows of V. Highest first."""
-    d, e = list(diagonal), list(beside)
+def tridiagonal_eigen(diagonal: Vector, beside: Vector) -> tuple[Ends, Rotations]:
+    """Rotate to a diagonal matrix by QR steps with Wilkinson's shift. Highest first."""
+    d, e, rotations = list(diagonal), list(beside), Rotations()
+    z = [0.0] * (len(d) - 1) + [1.0]  # the eigenvectors' last entries give their errors
     for last in reversed(range(1, len(d))):
         while abs(b := e[last - 1]) > ROUNDING * abs(d[last]):
             half = (d[last - 1] - d[last]) / 2
@@ -84,11 +87,10 @@ def tridiagonal_eigen(diagonal: Vector, beside: Vector, V: list[list[float]]) ->
                 e[i - 1] = s * r  # at i = 0 this is the spare entry at the end
                 c, s = (p / r, e[i] / r) if r else (1.0, 0.0)
                 p, d[i] = c * q - s * g, shift + h + s * (c * g + s * q)
-                u, v = V[i], V[i + 1]
-                V[i] = [c * x + s * y for x, y in zip(u, v)]
-                V[i + 1] = [c * y - s * x for x, y in zip(u, v)]
+                z[i], z[i + 1] = c * z[i] + s * z[i + 1], c * z[i + 1] - s * z[i]
+                rotations.append((i, c, s))
             e[last - 1], d[last] = s * p, shift + c * p
-    return sorted(zip(d, V), reverse=True)
+    return sorted(zip(d, z, range(len(d))), reverse=True), rotations
 
 
 def sparse_solver(rows: SparseRows, shift: float) -> Operator | None:
@@ -96,7 +98,7 @@ def sparse_solver(rows: SparseRows, shift: float) -> Operator | None:
 
     Give up if a row outgrows those of a flat map, as it will on a random graph.
     """
-    A, steps = [dict(row) for row in rows], []
+    A, L, D = [dict(row) for row in rows], [], [shift] * len(rows)
     queue = [(0, i) for i in range(len(A))]
     while queue:
         expected, i = heapq.heappop(queue)
@@ -105,23 +107,21 @@ def sparse_solver(rows: SparseRows, shift: float) -> Operator | None:
             continue
         if len(A[i]) > 3 * math.sqrt(len(A)) + 50:
             return None
-        pivot = A[i].pop(i) + shift
-        column = [(j, entry / pivot) for j, entry in A[i].items()]
+        D[i] += A[i].pop(i)
+        column = [(i, j, entry / D[i]) for j, entry in A[i].items()]
         for j in A[i]:
             row, entry = A[j], A[j].pop(i)
-            for k, multiple in column:
+            for _, k, multiple in column:
                 row[k] = row.get(k, 0.0) - multiple * entry
-        steps.append((i, pivot, column))
+        L += column
 
     def solve(b: Vector) -> list[float]:
         x = list(b)
-        for i, pivot, column in steps:
-            known, x[i] = x[i], x[i] / pivot
-            for j, multiple in column:
-                x[j] -= multiple * known
-        for i, _, column in reversed(steps):
-            for j, multiple in column:
-                x[i] -= multiple * x[j]
+        for i, j, multiple in L:
+            x[j] -= multiple * x[i]
+        x = [entry / pivot for entry, pivot in zip(x, D)]
+        for i, j, multiple in reversed(L):
+            x[i] -= multiple * x[j]
         return x
 
     return solve
