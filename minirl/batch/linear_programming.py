@@ -1,10 +1,10 @@
 """Solving an MDP as a linear program, exactly or within the span of some features."""
 
-import math
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
+from math import fsum, hypot
 
 from minirl.approximation.features import Features, Sparse
 from minirl.approximation.indicators import lookup_table
@@ -169,19 +169,18 @@ def sample_states(state_weights: Vector, count: int, rng: Rng) -> list[int]:
 
 def weighted_sum(parts: Sequence[tuple[float, Sparse]]) -> Sparse:
     """Add up scale * x over the parts, leaving out entries that cancel."""
-    sums: dict[int, tuple[float, float]] = {}
+    terms: dict[int, list[float]] = {}
     for scale, x in parts:
         for i, entry in x:
-            total, size = sums.get(i, (0.0, 0.0))
-            sums[i] = total + scale * entry, size + abs(scale * entry)
-    return [(i, v) for i, (v, size) in sums.items() if abs(v) > ROUNDING * size]
+            terms.setdefault(i, []).append(scale * entry)
+    return [(i, v) for i, t in terms.items() if abs(v := sum(t)) > ROUNDING * hypot(*t)]
 
 
 def state_relevance(given: Vector | None, n: int | None) -> list[float]:
     """Return the state weights, scaled to sum to 1."""
     weights = check_state_weights(given, n)
     heaviest = max(weights)
-    scale = math.fsum(weight / heaviest for weight in weights)
+    scale = fsum(weight / heaviest for weight in weights)
     return [weight / heaviest / scale for weight in weights]
 
 

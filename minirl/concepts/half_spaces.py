@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import partial
-from typing import Any
 
 from minirl.approximation.features import Features
 from minirl.concepts.bounds import sauer_bound
@@ -19,7 +18,8 @@ from minirl.concepts.concept_class import (
     check_labels,
 )
 from minirl.numerics.checks import check_integer, check_list
-from minirl.numerics.linear import Vector, dot
+from minirl.numerics.linear import Vector
+from minirl.numerics.pivoting import exact_total
 from minirl.numerics.simplex import check_exact, simplex
 
 MOST_DIMENSIONS = 40  # for a Radon partition, whose fractions grow ever longer
@@ -33,8 +33,8 @@ class HalfSpace:
     bias: int = 0
 
     def __call__(self, x: Vector) -> int:
-        exact: list[Any] = check_exact(x, "x", len(self.weights))
-        return 1 if dot(self.weights, exact) + self.bias > 0 else -1
+        exact = check_exact(x, "x", len(self.weights))
+        return 1 if exact_total(enumerate(self.weights), exact) > -self.bias else -1
 
 
 def separating_weights(
@@ -135,11 +135,7 @@ def linear_classifiers(features: Features | Callable[[Point], Vector]) -> Concep
     """
     if not isinstance(features, Features) and not callable(features):
         raise ValueError(f"features must be Features or a function, not {features!r}")
-    phi = (
-        features.dense
-        if isinstance(features, Features)
-        else partial(_exactly, features)
-    )
+    phi = partial(_feature_vector, features)
 
     def check(points: Points) -> list[Point]:
         size = len(check_list(phi(points[0]), "phi(points[0])"))
@@ -159,13 +155,15 @@ def linear_classifiers(features: Features | Callable[[Point], Vector]) -> Concep
     )
 
 
-def _exactly(phi: Callable[[Point], Vector], x: Point) -> Vector:
-    return phi(_with_fractions(x))
+def _feature_vector(features: Features | Callable[[Point], Vector], x: Point) -> Vector:
+    if isinstance(features, Features):
+        return features.dense(x)
+    return features(_with_fractions(x))
 
 
 def _with_fractions(x: Point) -> Point:
     if isinstance(x, float):
-        return check_exact([x], "x")[0]
+        return Fraction(*check_exact([x], "x"))
     if isinstance(x, list | tuple) or getattr(x, "ndim", 0) > 0:
         return tuple(map(_with_fractions, x))
     return x
@@ -195,14 +193,14 @@ def radon_partition(points: Sequence[Vector]) -> RadonPartition:
         >>> radon_partition([(0,), (4,), (1,)])
         RadonPartition(first=[0, 1], second=[2], point=[Fraction(1, 1)])
     """
-    exact: list[Any] = [check_exact(x, "x") for x in check_coordinates(points)]
+    exact = [_with_fractions(x) for x in check_coordinates(points)]
     check_integer(len(exact[0]), "the dimension", 1, MOST_DIMENSIONS)
     a = _dependence(exact[: len(exact[0]) + 2])
     a += [0] * (len(exact) - len(a))
     first = [i for i, amount in enumerate(a) if amount > 0]
     second = [i for i, amount in enumerate(a) if amount <= 0]
     weights = [Fraction(abs(amount), sum(a[i] for i in first)) for amount in a]
-    point: list[Any] = [sum(weights[i] * xs[i] for i in first) for xs in zip(*exact)]
+    point = [exact_total([(i, weights[i]) for i in first], xs) for xs in zip(*exact)]
     return RadonPartition(first, second, point, weights)
 
 

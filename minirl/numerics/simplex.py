@@ -1,21 +1,13 @@
 """Linear programs, solved exactly on Fractions and with a checked answer on floats."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from decimal import Context, Decimal, localcontext
 from fractions import Fraction
-from typing import Any
 
 from minirl.numerics.checks import check_list, check_number, check_vector
-from minirl.numerics.pivoting import (
-    Number,
-    Numbers,
-    Row,
-    SimplexResult,
-    dual_simplex,
-    total,
-)
+from minirl.numerics.pivoting import Number, Numbers, Row, SimplexResult, dual_simplex
 
 ZERO_TOLERANCE = 1e-11  # a sum of floats this small beside its terms is taken for zero
 ONE_PART_IN = 10**6  # the duality gap that a rounded objective may have
@@ -35,9 +27,9 @@ def simplex(c: Numbers, A: Sequence[Numbers], b: Numbers) -> SimplexResult:
     """
     c, b = check_list(c, "c"), check_list(b, "b")
     A = [check_list(row, f"A[{j}]") for j, row in enumerate(check_list(A, "A"))]
-    exact = any(type(value) is Fraction for row in [c, b, *A] for value in row)
-    check = check_exact if exact else check_vector
-    c, b = check(c, "c"), check(b, "b", len(A))
+    exact = any(Fraction in map(type, row) for row in [c, b, *A])
+    kind, check = (Fraction, check_exact) if exact else (float, check_vector)
+    c, b = list(map(kind, check(c, "c"))), check(b, "b", len(A))
     A = [check(row, f"A[{j}]", len(c)) for j, row in enumerate(A)]
     return sparse_simplex(c, [[(i, a) for i, a in enumerate(row) if a] for row in A], b)
 
@@ -64,10 +56,9 @@ def sparse_simplex(c: Numbers, rows: Sequence[Row], b: Numbers) -> SimplexResult
     for number, tol, max_steps in attempts if kind is float else attempts[::2]:
         with localcontext(Context(prec=80)), suppress(OverflowError):
             costs = list(map(number, c))
-            A = [
-                [(i + 1, number(a)) for i, a in [*row, (len(c), -bound)]]
-                for row, bound in zip(rows, b)
-            ]
+            A: list[Row] = [[*row, (len(c), -bound)] for row, bound in zip(rows, b)]
+            if tol and number is not kind:  # exact sums take numbers of any type
+                A = [[(i, number(a)) for i, a in row] for row in A]
             result, basis = dual_simplex(costs, A, tol, max_steps, basis)
             if not result or (tol and kind is Fraction):
                 continue
@@ -76,34 +67,33 @@ def sparse_simplex(c: Numbers, rows: Sequence[Row], b: Numbers) -> SimplexResult
     raise ValueError("the linear program's answer is too large for a float")
 
 
-def check_exact(values: Any, name: str, length: int | None = None) -> list[Fraction]:
-    """Return finite numbers as Fractions.
+def check_exact(values: Numbers, name: str, length: int | None = None) -> Numbers:
+    """Return finite numbers, each in a type that holds its exact value.
 
     A float that prints in 12 digits or fewer stands for that decimal, so 0.1 is
     one tenth. Any other float stands for its own binary value.
     """
-    exact = []
-    for i, value in enumerate(check_list(values, name, length)):
-        if type(value) is Fraction:
-            exact.append(value)
-        elif hasattr(value, "denominator"):  # a whole number, perhaps NumPy's
-            exact.append(Fraction(int(value)))
-        else:
+    exact = check_list(values, name, length)
+    for i, value in enumerate(exact):
+        if not hasattr(value, "denominator"):
             number = check_number(value, f"{name}[{i}]")
             typed = f"{number:.12g}"
-            exact.append(Fraction(Decimal(typed) if float(typed) == number else number))
+            exact[i] = Decimal(typed) if float(typed) == number else number
+        elif type(value) is not Fraction:
+            exact[i] = int(value)  # a whole number, perhaps NumPy's
     return exact
 
 
 def _holds(result: SimplexResult, c: Numbers, A: Sequence[Row], tol: Number) -> bool:
     """Hold a result's certificate against the problem, which x is known to obey."""
-    x, y = [0, *result.x, 1], result.multipliers
+    x, y = result.x, result.multipliers
     if not all(map(math.isfinite, [*x, *y, *result.ray])):
         return False
     if result.status == "unbounded":
-        return bool(total(enumerate(c), result.ray, 100 * tol) < 0)
+        changes = [cost * step for cost, step in zip(c, result.ray)]
+        return bool(sum(changes) < -100 * tol * sum(map(abs, changes)))
     # The terms of A'y - c, or of A'y for a contradiction, and last those of -b . y.
-    terms = [[-cost] if result.x else [] for cost in [0, *c, 0]]
+    terms = [[-cost] if result.x else [] for cost in [*c, 0]]
     for row, weight in zip(A, y):
         for i, a in row if weight else ():
             terms[i].append(weight * a)
@@ -118,7 +108,7 @@ def _holds(result: SimplexResult, c: Numbers, A: Sequence[Row], tol: Number) -> 
     return bool(doubt * ONE_PART_IN <= (sum(map(abs, bounds)) or size))
 
 
-def _converted(result: SimplexResult, number: Callable[[Any], Number]) -> SimplexResult:
+def _converted(result: SimplexResult, number: type) -> SimplexResult:
     x, y, ray = (
         [number(value) + 0 for value in values]  # adding zero turns -0.0 into 0.0
         for values in (result.x, result.multipliers, result.ray)

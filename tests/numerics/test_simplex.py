@@ -1,5 +1,6 @@
 import copy
 import math
+from decimal import Decimal
 from fractions import Fraction
 from itertools import combinations
 from random import Random
@@ -119,9 +120,9 @@ def test_infeasible_comes_before_unbounded():
 
 
 def test_typed_decimals_and_computed_floats_both_keep_their_relations():
-    a, b, c = check_exact([0.1, 0.2, 0.3], "x")
+    a, b, c = map(Fraction, check_exact([0.1, 0.2, 0.3], "x"))
     assert a + b == c
-    x, double = check_exact([math.pi / 7, 2 * math.pi / 7], "x")
+    x, double = map(Fraction, check_exact([math.pi / 7, 2 * math.pi / 7], "x"))
     assert 2 * x == double
 
 
@@ -167,4 +168,12 @@ def test_a_step_does_not_measure_every_constraint(monkeypatch):
     monkeypatch.setattr(pivoting, "_pivot", steps)
     A = [[rng.gauss(0, 1) for _ in range(15)] for _ in range(400)]
     assert simplex([1] * 15, A, [-1] * 400).status == "optimal"
-    assert sums.call_count < 400 * steps.call_count / 2
+    assert sums.call_count < 400 * steps.call_count / 3
+
+
+def test_an_exact_sum_takes_numbers_of_any_type():
+    row = enumerate([Decimal("0.1"), 0.1, 3, Fraction(-2, 7), 5])
+    x = [Fraction(1, 3), Fraction(5, 6), Decimal("1e-40"), 0.5, 0]
+    terms = Fraction(1, 30), Fraction(0.1) * 5 / 6, Fraction(3, 10**40), Fraction(-1, 7)
+    assert pivoting.exact_total(row, x) == sum(terms)
+    assert pivoting.exact_total([], x) == 0
