@@ -285,7 +285,7 @@ if TYPE_CHECKING:
     from minirl.supervised.multiclass import OneAgainstRest
     from minirl.supervised.splits import k_folds, train_test_split
     from minirl.supervised.stumps import Stump, best_stump, search_stumps
-else:  # each of those imports runs when its name is first used
+else:  # those imports run when any of their names is first used
     __getattr__, __dir__ = lazy_exports(__name__)
 
 __all__ = [

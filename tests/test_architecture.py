@@ -57,11 +57,11 @@ def test_the_package_lists_exactly_what_it_imports():
     assert not hasattr(minirl, "value_iterations")
 
 
-def test_a_script_imports_only_what_it_uses():
-    script = "import sys, minirl; minirl.lasso, minirl.hmm.HMM; print(*sys.modules)"
+def test_a_command_imports_only_what_it_uses():
+    script = "import sys, minirl.cli.solve; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     parts = {name.split(".")[1] for name in loaded if name.startswith("minirl.")}
-    assert parts == {"lazy", "numerics", "supervised", "hmm"}
+    assert parts == {"lazy", "numerics", "planning", "data", "cli"}
 
 
 def test_no_folder_outgrows_twenty_modules():

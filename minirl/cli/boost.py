@@ -17,9 +17,14 @@ from minirl.cli.files import (
 )
 from minirl.cli.main import Subparsers
 from minirl.cli.progress import progress_line
-from minirl.data import BoostReport, TableModel, boost_table
 from minirl.data.table import few
-from minirl.data.table_model import Classifier, members
+from minirl.data.table_model import (
+    BoostReport,
+    Classifier,
+    TableModel,
+    boost_table,
+    members,
+)
 from minirl.supervised.losses import exponential_loss, logistic_loss
 
 LOSSES = {"exponential": exponential_loss, "logistic": logistic_loss}

@@ -9,7 +9,8 @@ from pathlib import Path
 from unicodedata import combining, east_asian_width
 
 from minirl.cli.main import Parser, Subparsers
-from minirl.data import Dataset, read_table
+from minirl.data.datasets import Dataset
+from minirl.data.preparation import read_table
 
 
 def file_command(

@@ -17,7 +17,8 @@ from minirl.cli.files import (
 )
 from minirl.cli.main import Subparsers
 from minirl.cli.progress import progress_line
-from minirl.data import Dataset, lasso_table
+from minirl.data.datasets import Dataset
+from minirl.data.table_model import lasso_table
 from minirl.supervised.linear_fit import CrossValidatedFit
 
 DETAILS = """\

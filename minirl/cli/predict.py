@@ -5,7 +5,7 @@ import sys
 
 from minirl.cli.files import add_reading_options
 from minirl.cli.main import Subparsers, print_file
-from minirl.data import predict_csv
+from minirl.data.prediction import predict_csv
 from minirl.data.saving import load
 
 DETAILS = """\

@@ -7,7 +7,7 @@ from pathlib import Path
 from minirl.cli.files import aligned, check_outputs, file_command, report
 from minirl.cli.main import Subparsers
 from minirl.cli.progress import progress_line
-from minirl.data import solve_csv
+from minirl.data.solved_table import solve_csv
 
 MOST_BARS = 30
 DETAILS = """\

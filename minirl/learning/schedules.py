@@ -89,8 +89,7 @@ class Clock(NamedTuple):
 def rate(schedule: Schedule, clock: Clock, name: str) -> Rate:
     """Return a schedule's value in this episode, as a function of the step t."""
     if isinstance(schedule, PolynomialDecay):
-        decay, (_, _, used, per_step) = schedule.__call__, clock
-        return lambda t: decay(used + t * per_step)
+        return lambda t: schedule(clock.used + t * clock.per_step)
     value = check_schedule(schedule, clock.episode, name)
     return lambda t: value
 
