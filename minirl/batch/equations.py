@@ -20,7 +20,7 @@ from minirl.batch.encoding import (
     encode_all,
     in_blocks,
 )
-from minirl.learning.coverage import Batch, batch_constrained
+from minirl.learning.coverage import Batch, batch_constrained, unconstrained
 from minirl.learning.samples import (
     ActionCount,
     action_count,
@@ -165,7 +165,7 @@ def sample_q_equations(
     data = {"samples": samples, "policy": policy, "features": features, "gamma": gamma}
     check_order("sample_q_equations", **data, n_actions=n_actions)
     samples, gamma = check_samples(samples), check_number(gamma, "gamma", 0, 1)
-    batch = q_batch(samples, features, gamma, n_actions, policy)
+    batch = batch_constrained(q_batch(samples, features, gamma, n_actions), policy)
     chances = [
         [] if done else action_probabilities(policy, s2, batch.available(s2))
         for _, _, _, s2, done in batch.samples
@@ -177,24 +177,19 @@ def sample_q_equations(
 
 
 def q_batch(
-    samples: list[Sample],
-    features: Features,
-    gamma: float,
-    n_actions: ActionCount,
-    policy: Policy | None = None,
+    samples: list[Sample], features: Features, gamma: float, n_actions: ActionCount
 ) -> Batch:
-    """Encode the samples for a linear model of Q, and find their supported actions."""
+    """Encode the samples for a linear model of Q."""
     model = linear_model(features, check_action_counts(samples, n_actions))
     available = partial(action_count, n_actions, model.n_actions)
-    return batch_constrained(samples, model, gamma, available, policy)
+    return unconstrained(samples, model, gamma, available)
 
 
 def q_rows(batch: Batch, chances: Iterable[Vector]) -> Iterator[Equation]:
     """Write each sample's equation for Q, given the chances of its next actions."""
-    k, gamma = batch.k, batch.gamma
     for sample, (x, x2), pi in zip(batch.samples, batch.encoded, chances):
-        here = linear_gradient(k, [], x, sample.action)
-        yield Equation(here, sample.reward, in_blocks(x2, pi, k, gamma) if pi else [])
+        here = linear_gradient(batch.k, [], x, sample.action)
+        yield Equation(here, sample.reward, in_blocks(x2, pi, batch.k, batch.gamma))
 
 
 def return_limit(samples: list[Sample], gamma: float) -> float:

@@ -22,7 +22,6 @@ from minirl.learning.coverage import (
 from minirl.learning.samples import (
     ActionCount,
     action_count,
-    check_action_counts,
     check_actions_tried,
     check_samples,
 )
@@ -190,5 +189,5 @@ def _check_batch(
         raise ValueError(f"snapshots must list iteration counts, not {snapshots!r}")
     wanted = {check_integer(n, "a snapshot", 1, iterations) for n in snapshots}
     checked = check_samples(samples)
-    check_actions_tried(checked, most := check_action_counts(checked, n_actions))
+    most = check_actions_tried(checked, n_actions)
     return checked, partial(_check_fit, fit), most, wanted

@@ -18,26 +18,23 @@ from minirl.approximation.value_function import (
     value,
 )
 from minirl.batch.encoding import bump_heights
-from minirl.batch.equations import q_batch, q_rows, return_limit
-from minirl.batch.normal_equations import Rows, add_outer, normal_equations
+from minirl.batch.equations import Equation, q_batch, q_rows, return_limit
+from minirl.batch.normal_equations import Rows, Term, add_outer, normal_equations
 from minirl.batch.regression import check_possible, solve_system
-from minirl.learning.coverage import Batch
-from minirl.learning.samples import (
-    ActionCount,
-    check_action_counts,
-    check_actions_tried,
-    check_samples,
-)
+from minirl.learning.coverage import Batch, batch_constrained, distinct
+from minirl.learning.samples import ActionCount, check_actions_tried, check_samples
 from minirl.numerics.checks import check_integer, check_number
 from minirl.numerics.linear import Vector, add_scaled, sparse_dot
 from minirl.numerics.order import check_order
 from minirl.numerics.records import Progress, short_repr
 from minirl.numerics.tolerances import TIE
 from minirl.planning.iteration import improve_actions, iterate_policies
-from minirl.planning.simulator import Policy, Sample, State, action_probabilities
+from minirl.planning.simulator import Policy, Sample, action_probabilities
 
 Choice = int | tuple[float, ...]  # a sample's next action a', or the chance of each
 Choices = list[Choice]  # all that LSPI needs to know of a policy
+# Sums of phi(s) phi(s')^T, for each action, count, old a' and new a'.
+Moves = dict[tuple[int, int, Choice, Choice], dict[int, list[float]]]
 
 
 @dataclass(frozen=True)
@@ -103,12 +100,13 @@ def lspi(
         LSPIResult(weights=[19.0, 20.0], iterations=2, converged=True, cycle=1)
     """
     samples, gamma = _check_lspi(samples, features, gamma, n_actions, max_iterations)
-    batch = q_batch(samples, features, gamma, n_actions)
+    batch = batch_constrained(distinct(q_batch(samples, features, gamma, n_actions)))
+    model, available = batch.model, batch.available
     lstd_q, history = incremental_lstd_q(batch, features, ridge), []
 
     def evaluate(policy: Choices) -> list[float]:
         w = lstd_q(policy)
-        history.append(ValueFunction(batch.model, w, available=batch.available))
+        history.append(ValueFunction(model, w, available=available))
         return w
 
     improve, first = partial(greedy_choices, batch), first_choices(batch, start)
@@ -116,43 +114,52 @@ def lspi(
         evaluate, improve, first, max_iterations, progress
     )
     _check_values(batch, last, w)
-    return LSPIResult(
-        batch.model, w, n, cycle == 1, cycle, history, available=batch.available
-    )
+    return LSPIResult(model, w, n, cycle == 1, cycle, history, available=available)
 
 
 def incremental_lstd_q(
     batch: Batch, features: Features, ridge: float
 ) -> Callable[[Choices], list[float]]:
     """Return LSTD-Q as a function of the a'. Each call corrects the last one's A."""
-    terms = ((x, x, r) for x, r, _ in q_rows(batch, repeat(())))
-    system = normal_equations(terms, len(batch.model.weights), ridge)
+    system = normal_equations(fixed_terms(batch), len(batch.model.weights), ridge)
     heights = bump_heights(features) * batch.model.n_actions
     latest: Choices = [()] * len(batch.samples)  # no a' is in A yet
 
     def lstd_q(policy: Choices) -> list[float]:
         switch_actions(system.A, batch, latest, policy)
         latest[:] = policy
-        return solve_system(system, q_rows(batch, map(chances, policy)), heights)
+        return solve_system(system, every_row(batch, policy), heights)
 
     return lstd_q
+
+
+def fixed_terms(batch: Batch) -> Iterator[Term]:
+    """Yield each (phi, phi, r), times sqrt(n) so that its products count n times."""
+    for (_, a, r, _, _), (x, _), n in zip(batch.samples, batch.encoded, batch.counts):
+        offset, root = a * batch.k, math.sqrt(n)
+        here = [(offset + i, root * value) for i, value in x]
+        yield here, here, root * r
+
+
+def every_row(batch: Batch, policy: Choices) -> Iterator[Equation]:
+    """Yield each sample's equation as often as the sample occurred."""
+    for row, n in zip(q_rows(batch, map(chances, policy)), batch.counts):
+        yield from repeat(row, n)
 
 
 def first_choices(batch: Batch, start: Policy | None) -> Choices:
     """Choose each sample's first a' from among the supported actions."""
     if start is None and batch.gamma < 1:
         return [min(supported, default=0) for supported in batch.choices]
-    return [
-        restricted(start, x.next_state, batch.available, supported) if supported else 0
-        for x, supported in zip(batch.samples, batch.choices)
-    ]
+    return [restricted(start, batch, i) for i in range(len(batch.samples))]
 
 
-def restricted(
-    policy: Policy | None, s: State, available: Available, supported: Sequence[int]
-) -> Choice:
-    """Share a policy's chances among the supported actions: equally, if it has none."""
-    pi = None if policy is None else action_probabilities(policy, s, available(s))
+def restricted(policy: Policy | None, batch: Batch, i: int) -> Choice:
+    """Share sample i's chances among its supported a': equally, if they have none."""
+    s, supported = batch.samples[i].next_state, batch.choices[i]
+    if not supported:
+        return 0
+    pi = None if policy is None else action_probabilities(policy, s, batch.available(s))
     odds = {a: pi[a] for a in supported if pi and pi[a]} or dict.fromkeys(supported, 1)
     if len(odds) == 1:
         return min(odds)
@@ -166,17 +173,16 @@ def chances(choice: Choice) -> Vector:
 
 def switch_actions(A: Rows, batch: Batch, old: Choices, new: Choices) -> None:
     """Move -gamma phi(s) phi(s')^T from block (a, old a') of A to block (a, new a')."""
-    k, gamma = batch.k, batch.gamma
-    moves: dict[tuple[int, Choice, Choice], dict[int, list[float]]]
-    moves = defaultdict(lambda: defaultdict(lambda: [0.0] * k))
-    for sample, (x, x2), before, after in zip(batch.samples, batch.encoded, old, new):
+    k, samples = batch.k, zip(batch.samples, batch.encoded, batch.counts)
+    moves: Moves = defaultdict(lambda: defaultdict(lambda: [0.0] * k))
+    for (sample, (x, x2), n), before, after in zip(samples, old, new):
         if x2 and before != after:
-            add_outer(moves[sample.action, before, after], x, x2)
-    for (a, before, after), sums in moves.items():
+            add_outer(moves[sample.action, n, before, after], x, x2)
+    for (a, n, before, after), sums in moves.items():
         changes = zip_longest(chances(before), chances(after), fillvalue=0.0)
         for (a2, (p, p2)), i in product(enumerate(changes), sums):
             row, block = A[a * k + i], slice(a2 * k, (a2 + 1) * k)
-            row[block] = add_scaled(row[block], gamma * (p - p2), sums[i])
+            row[block] = add_scaled(row[block], n * batch.gamma * (p - p2), sums[i])
 
 
 def greedy_choices(batch: Batch, old: Choices, w: Vector) -> Choices:
@@ -210,10 +216,9 @@ def _check_lspi(
     n_actions: ActionCount,
     max_iterations: int,
 ) -> tuple[list[Sample], float]:
-    check_order(
-        "lspi", samples=samples, features=features, gamma=gamma, n_actions=n_actions
-    )
+    given = {"samples": samples, "features": features, "gamma": gamma}
+    check_order("lspi", **given, n_actions=n_actions)
     check_integer(max_iterations, "max_iterations", 1)
     checked = check_samples(samples)
-    check_actions_tried(checked, check_action_counts(checked, n_actions))
+    check_actions_tried(checked, n_actions)
     return checked, check_number(gamma, "gamma", 0, 1)

@@ -5,9 +5,10 @@ Meger and Precup (2019), an action is worth minus infinity where it has not been
 """
 
 import math
+from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import chain
+from itertools import chain, compress
 from typing import Any, NamedTuple
 
 from minirl.approximation.features import Sparse
@@ -72,6 +73,7 @@ class Batch(NamedTuple):
     model: Model
     encoded: list[tuple[Any, Any]]  # each s and s', as the unconstrained model has them
     choices: Sequence[Sequence[int]]  # the actions to choose from in s': none if done
+    counts: list[int]  # how many of the original samples each stands for
     gamma: float
     available: Available
 
@@ -86,24 +88,31 @@ def unconstrained(
 ) -> Batch:
     """Encode the samples, and let any action follow."""
     any_action = [range(0 if x.done else available(x.next_state)) for x in samples]
-    encoded = encode_samples(samples, model)
-    return Batch(samples, model, encoded, any_action, gamma, available)
+    encoded, once = encode_samples(samples, model), [1] * len(samples)
+    return Batch(samples, model, encoded, any_action, once, gamma, available)
 
 
-def batch_constrained(
-    samples: list[Sample],
-    model: Model,
-    gamma: float,
-    available: Available,
-    policy: Policy | None = None,
-) -> Batch:
+def recounted(batch: Batch, counts: list[int]) -> Batch:
+    """Return the batch with these counts, leaving out the samples whose count is 0."""
+    parts: Any = batch.samples, batch.encoded, batch.choices, counts
+    samples, encoded, choices, n = [[*compress(part, counts)] for part in parts]
+    return batch._replace(samples=samples, encoded=encoded, choices=choices, counts=n)
+
+
+def distinct(batch: Batch) -> Batch:
+    """Keep each sample once, with its count. A small problem repeats itself a lot."""
+    keys = [(id(s), a, r, id(s2), done) for s, a, r, s2, done in batch.samples]
+    copies = Counter(keys)
+    return recounted(batch, [copies.pop(key, 0) for key in keys])
+
+
+def batch_constrained(batch: Batch, policy: Policy | None = None) -> Batch:
     """Find the supported actions after each sample, and constrain a linear model of Q.
 
     There is nothing to constrain if every action reaches every feature's full size.
     That is its scale or, if that is unknown, its size in each state of the batch.
     """
-    batch = unconstrained(samples, model, gamma, available)
-    reach, xs = feature_reach(batch), [x for x, _ in batch.encoded]
+    model, reach, xs = batch.model, feature_reach(batch), [x for x, _ in batch.encoded]
     xs += [x2 for (_, x2), goes_on in zip(batch.encoded, batch.choices) if goes_on]
     sizes = chain(enumerate(model.scales), chain.from_iterable(map(model.inputs, xs)))
     full = model.scales and all(reach) and all(c * c <= reach[i] for i, c in sizes)
@@ -157,26 +166,26 @@ def leave_out_gaps(
     batch: Batch, measure: Callable[[Batch], Coverage], policy: Policy | None = None
 ) -> tuple[Batch, Support]:
     """Drop samples whose next value is unknown, and then those that relied on them."""
-    samples, model, encoded, _, gamma, available = batch
+    model, gamma, available = batch.model, batch.gamma, batch.available
     threshold, left_out = SUPPORTED if policy is None else 0.0, set[str]()
+    total = sum(batch.counts)
     while True:
-        coverage = measure(batch._replace(samples=samples, encoded=encoded))
-        support = Support(model, coverage, available, threshold, left_out)
+        support = Support(model, measure(batch), available, threshold, left_out)
         known: dict[int, list[int]] = {}  # by id, since states recur
         choices, gaps = [], {}
-        for i, ((_, _, _, s2, done), (_, x2)) in enumerate(zip(samples, encoded)):
+        for i, (_, _, _, s2, done) in enumerate(batch.samples):
             if not done and id(s2) not in known:
-                known[id(s2)] = support.actions(s2, x2)
+                known[id(s2)] = support.actions(s2, batch.encoded[i][1])
             choices.append(tried := [] if done else known[id(s2)])
             if gamma and not done and (gap := untried(s2, tried, policy, available)):
                 gaps[i] = gap
         if not gaps:
             model = support.constrain(model)
-            return Batch(samples, model, encoded, choices, gamma, available), support
-        _check_few(gaps, len(samples), len(batch.samples))
-        left_out |= {repr(encoded[i][0]) for i in gaps}
-        samples = [sample for i, sample in enumerate(samples) if i not in gaps]
-        encoded = [pair for i, pair in enumerate(encoded) if i not in gaps]
+            return batch._replace(model=model, choices=choices), support
+        left_out |= {repr(batch.encoded[i][0]) for i in gaps}
+        counts = [0 if i in gaps else n for i, n in enumerate(batch.counts)]
+        _check_few(gaps, total - sum(counts), total)
+        batch = recounted(batch, counts)
 
 
 def untried(
@@ -190,8 +199,8 @@ def untried(
     return f"the policy's action {missing[0]} in state {s}" if missing else None
 
 
-def _check_few(gaps: dict[int, str], kept: int, total: int) -> None:
-    if (lost := total - kept + len(gaps)) > MOST_LEFT_OUT * total:
+def _check_few(gaps: dict[int, str], lost: int, total: int) -> None:
+    if lost > MOST_LEFT_OUT * total:
         raise ValueError(
             f"no sample takes {gaps[min(gaps)]}, so its value is unknown, and at least "
             f"{lost} of the {total} samples lead to such a gap: add samples there, "

@@ -7,7 +7,7 @@ from typing import Any
 
 from minirl.approximation.models import Model
 from minirl.approximation.value_function import Available
-from minirl.learning.coverage import batch_constrained
+from minirl.learning.coverage import batch_constrained, unconstrained
 from minirl.learning.driver import DEFAULT_STEPS, Log
 from minirl.learning.gradient import gradient_step
 from minirl.learning.prediction import policy_value
@@ -100,7 +100,8 @@ def replay_sarsa(
     steps, q, offered = _check_actions(samples, model, n_actions)
     answering = q
     if passes is None or alpha is None:
-        steps, answering, *_ = batch_constrained(steps, q, gamma, offered, policy)
+        batch = unconstrained(steps, q, gamma, offered)
+        steps, answering, *_ = batch_constrained(batch, policy)
 
     def ahead(w: Vector, x2: Any, i: int) -> float:
         return policy_value(q, w, x2, steps[i].next_state, policy, offered)
@@ -132,7 +133,8 @@ def replay_q_learning(
     check_order("replay_q_learning", samples=samples, model=model, gamma=gamma)
     steps, q, offered = _check_actions(samples, model, n_actions)
     if passes is None or alpha is None:
-        steps, answering, _, choices, *_ = batch_constrained(steps, q, gamma, offered)
+        batch = unconstrained(steps, q, gamma, offered)
+        steps, answering, _, choices, *_ = batch_constrained(batch)
     else:
         answering = q
         choices = [[] if done else [*range(offered(s2))] for *_, s2, done in steps]

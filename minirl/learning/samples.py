@@ -50,12 +50,13 @@ def check_action_counts(samples: list[Sample], n_actions: ActionCount) -> int:
     return most
 
 
-def check_actions_tried(samples: list[Sample], n_actions: int) -> None:
-    """Refuse samples from which an action is missing: its made-up value could win."""
-    tried = {sample.action for sample in samples}
-    for a in range(n_actions):
+def check_actions_tried(samples: list[Sample], n_actions: ActionCount) -> int:
+    """Also refuse an action that no sample takes: its made-up value could win."""
+    most, tried = check_action_counts(samples, n_actions), {x.action for x in samples}
+    for a in range(most):
         if a not in tried:
             raise ValueError(f"no sample takes action {a}, so its value is unknown")
+    return most
 
 
 def encode_samples(samples: list[Sample], model: Model) -> list[tuple[Any, Any]]:

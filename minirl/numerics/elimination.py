@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from itertools import compress
 from operator import truediv
 
 from minirl.numerics.checks import check_matrix, check_vector
@@ -57,7 +56,7 @@ def factor(A: Matrix, scales: Vector) -> tuple[Solver, Matrix]:
     equation and sets that unknown to 0; the null space lists only the other unknowns.
     """
     used = [i for i, scale in enumerate(scales) if scale]
-    steps = eliminate([scaled_row(A[i], scales[i], scales) for i in used])
+    steps = eliminate([scaled_row(A[i], scales[i], scales, used) for i in used])
     singular = len(steps) < len(used)
     free, shorten = minimum_norm(steps, len(used)) if singular else ([], list)
 
@@ -69,9 +68,8 @@ def factor(A: Matrix, scales: Vector) -> tuple[Solver, Matrix]:
     return solve, free
 
 
-def scaled_row(row: Vector, own: float, scales: Vector) -> Row:
-    entries = enumerate(zip(compress(row, scales), filter(None, scales)))
-    return {j: entry / own / scale for j, (entry, scale) in entries if entry}
+def scaled_row(row: Vector, own: float, scales: Vector, used: list[int]) -> Row:
+    return {j: row[t] / own / scales[t] for j, t in enumerate(used) if row[t]}
 
 
 def eliminate(M: list[Row]) -> list[Step]:

@@ -1,4 +1,5 @@
 import math
+from importlib import import_module
 from random import Random
 
 import pytest
@@ -204,6 +205,32 @@ def test_a_state_that_recurs_is_encoded_once():
     counting = minirl.Features(4, lambda s: asked.append(s) or table.phi(s))
     lspi(wander(chain_walk(4), 1000, 0), counting, 0.9, 2)
     assert sorted(asked) == [0, 1, 2, 3]
+
+
+def test_counting_copies_changes_no_weight_even_of_a_faint_bump():
+    samples = wander(chain_walk(20), 2000, 0)
+    apart = [(float(s), a, r, float(s2), done) for s, a, r, s2, done in samples]
+    bumps = minirl.with_constant(minirl.radial_basis([0, 6, 13, 19, 30], 3))
+    counted, plain = lspi(samples, bumps, 0.9, 2), lspi(apart, bumps, 0.9, 2)
+    for q, same in zip(counted.history, plain.history, strict=True):
+        assert q.weights == pytest.approx(same.weights)
+
+
+def test_every_copy_counts_among_the_samples_that_lead_to_a_gap():
+    known, gap = [(0, 0, 1.0, 0, False), (0, 1, 0.0, 0, True)], (0, 0, 1.0, 1, False)
+    assert lspi(known * 50 + [gap], lookup_table(2), 0.5, 2).value(0) == pytest.approx(
+        2
+    )
+    with pytest.raises(ValueError, match="10 of the 110 samples"):
+        lspi(known * 50 + [gap] * 10, lookup_table(2), 0.5, 2)
+
+
+def test_a_sample_that_recurs_is_multiplied_out_once(monkeypatch):
+    module, calls = import_module("minirl.batch.lspi"), []
+    add_outer = module.add_outer
+    monkeypatch.setattr(module, "add_outer", lambda *x: calls.append(add_outer(*x)))
+    q = lspi(wander(chain_walk(4), 1000, 0), lookup_table(4), 0.9, 2)
+    assert 0 < len(calls) <= 4 * 2 * 2 * q.iterations
 
 
 def test_the_cap_raises_and_progress_rises_to_1():
