@@ -4,7 +4,8 @@ import reprlib
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from itertools import accumulate
+from functools import partial
+from itertools import accumulate, compress
 from math import isfinite
 from typing import Any, Self, SupportsIndex
 
@@ -106,9 +107,8 @@ def aggregation(group_of: Callable[[Any], int], n_groups: int) -> Features:
 def check_index(group: Any, name: str, last: int) -> int:
     """Return a whole number from 0 to `last`. A truth value counts as 0 or 1."""
     # A comparison in NumPy gives a truth value that is not a whole number to Python.
-    return check_integer(
-        group.item() if hasattr(group, "item") else group, name, 0, last
-    )
+    plain = group.item() if hasattr(group, "item") else group
+    return check_integer(plain, name, 0, last)
 
 
 def function_features(functions: Sequence[Callable[[Any], float]]) -> Features:
@@ -148,7 +148,7 @@ def check_function(f: object, name: str) -> None:
 
 def nonzero(values: Sequence[float]) -> Sparse:
     """Return the (index, value) pairs of a feature vector, which must be finite."""
-    return [pair for pair in enumerate(check_vector(values, "phi(x)")) if pair[1]]
+    return list(compress(enumerate(check_vector(values, "phi(x)")), values))
 
 
 def matrix_features(rows: Matrix) -> Features:
@@ -225,14 +225,11 @@ def _in_blocks(
             for i, value in check_phi(parts[b], x)
         ]
 
-    def scale(j: int) -> float:
+    def ask_part(attribute: str, j: int) -> Any:
         b = bisect_right(offsets, j) - 1
-        return parts[b].scale(j - offsets[b])
+        return getattr(parts[b], attribute)(j - offsets[b])
 
-    def bump(j: int) -> bool:
-        b = bisect_right(offsets, j) - 1
-        return parts[b].bump(j - offsets[b])
-
+    scale, bump = partial(ask_part, "scale"), partial(ask_part, "bump")
     return Features(offsets[-1], phi, scale=scale, bump=bump)
 
 

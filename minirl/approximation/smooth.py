@@ -139,10 +139,9 @@ def cubic_splines(low: Point, high: Point, intervals: Counts) -> Features:
         for z, n in zip(place_in_box(x, low, high), intervals):
             i = min(math.floor(z * n), n - 1)
             t = z * n - i
-            rising = -3 * t**3 + 3 * t**2 + 3 * t + 1
-            four = list(
-                enumerate([(1 - t) ** 3, 3 * t**3 - 6 * t**2 + 4, rising, t**3], i)
-            )
+            t2, t3 = t**2, t**3
+            falling, rising = 3 * t3 - 6 * t2 + 4, -3 * t3 + 3 * t2 + 3 * t + 1
+            four = list(enumerate([(1 - t) ** 3, falling, rising, t3], i))
             pairs = [
                 (j * (n + 3) + k, f * b / 6) for j, f in pairs for k, b in four if b
             ]

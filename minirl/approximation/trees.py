@@ -108,6 +108,7 @@ def forest_mean(roots: Sequence[Node], width: int, point: Any) -> float:
     x, total = check_point(point, "x", width), 0.0
     for node in roots:
         while len(node) > 1:
-            node = node[2] if x[node[0]] <= node[1] else node[3]
+            column, threshold, left, right = node
+            node = left if x[column] <= threshold else right
         total += node[0]
     return total / len(roots)

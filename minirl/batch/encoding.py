@@ -6,7 +6,7 @@ from typing import Any
 from minirl.approximation.features import Features, Sparse
 from minirl.approximation.models import Model
 from minirl.learning.samples import check_encodable
-from minirl.numerics.checks import check_number, check_vector
+from minirl.numerics.checks import check_nonnegative
 from minirl.numerics.linear import Vector
 
 
@@ -24,9 +24,7 @@ def check_state_weights(given: Vector | None, n_states: int | None) -> list[floa
     """Return a weight for each state, none negative and not all 0. By default, 1."""
     if given is None and n_states:
         return [1.0] * n_states
-    weights = check_vector(given, "state_weights", n_states)
-    lightest = min(weights)
-    check_number(lightest, f"state_weights[{weights.index(lightest)}]", 0)
+    weights = check_nonnegative(given, "state_weights", n_states)
     if not any(weights):
         raise ValueError("state_weights are all 0")
     return weights

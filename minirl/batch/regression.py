@@ -39,8 +39,9 @@ def least_squares(
     check_order("least_squares", xs=xs, ys=ys, features=features)
     model = linear_model(features)
     phis = encode_all(model, check_list(xs, "xs"), "xs")
-    rows = [Equation(x, y, []) for x, y in zip(phis, check_vector(ys, "ys", len(phis)))]
-    system = normal_equations([(x, x, y) for x, y, _ in rows], features.size, ridge)
+    ys = check_vector(ys, "ys", len(phis))
+    system = normal_equations(zip(phis, phis, ys), features.size, ridge)
+    rows = (Equation(x, y, []) for x, y in zip(phis, ys))
     return ValueFunction(model, solve_system(system, rows, bump_heights(features)))
 
 

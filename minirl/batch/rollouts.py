@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from functools import partial
+from typing import Any
 
 from minirl.approximation.features import Features
 from minirl.approximation.models import linear_model
@@ -143,15 +144,8 @@ def regress_q_on_rollouts(
     return ValueFunction(model, weights, available=available)
 
 
-def check_starts(
-    name: str,
-    simulator: Simulator,
-    policy: Policy,
-    features: Features,
-    states: Sequence[State],
-    rng: Rng,
-) -> list[State]:
+def check_starts(name: str, *arguments: Any) -> list[State]:
     """Refuse arguments in the wrong order, and return the states as a list."""
-    given = {"simulator": simulator, "policy": policy, "features": features}
-    check_order(name, **given, states=states, rng=rng)
-    return check_list(states, "states")
+    given = dict(zip(["simulator", "policy", "features", "states", "rng"], arguments))
+    check_order(name, **given)
+    return check_list(given["states"], "states")

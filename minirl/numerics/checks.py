@@ -81,6 +81,13 @@ def check_vector(values: Any, name: str, length: int | None = None) -> list[floa
     return [check_number(value, f"{name}[{i}]") for i, value in enumerate(listed)]
 
 
+def check_nonnegative(values: Any, name: str, length: int | None = None) -> list[float]:
+    """Return a sequence of finite numbers, none below 0, as a list of floats."""
+    vector = check_vector(values, name, length)
+    check_number(min(vector), f"{name}[{vector.index(min(vector))}]", 0)
+    return vector
+
+
 def check_matrix(
     rows: Any, name: str, height: int | None = None, width: int | None = None
 ) -> list[list[float]]:

@@ -22,7 +22,7 @@ def back_substitute(L: Matrix, b: Vector) -> list[float]:
     for i, row in reversed(list(enumerate(L))):
         x[i] = known = x[i] / row[i]
         for j in range(i):
-            x[j] -= known * row[j]
+            x[j] = x[j] - known * row[j]
     return x
 
 

@@ -132,8 +132,8 @@ def violators(state: ActiveSet, lams: Vector, tol: float, moved: float) -> list[
     suspects = [k for k, lam in enumerate(lams) if bounds[k] > lam and not state.w[k]]
     for k in suspects:
         bounds[k] = abs(dot(state.data.columns[k], r)) / len(r)
-    suspects.sort(key=lambda k: lams[k] - bounds[k])
-    return [k for k in suspects[:ENTERING] if bounds[k] - lams[k] > tol]
+    found = [k for k in suspects if bounds[k] - lams[k] > tol]
+    return sorted(found, key=lambda k: lams[k] - bounds[k])[:ENTERING]
 
 
 def newton_step(state: ActiveSet, lams: Vector) -> Signs:

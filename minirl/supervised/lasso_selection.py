@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from operator import mul
 
-from minirl.numerics.checks import check_number, check_vector
+from minirl.numerics.checks import check_nonnegative, check_number
 from minirl.numerics.factorisation import shorten
 from minirl.numerics.linear import Matrix, Vector, dot, matvec
 from minirl.numerics.records import Progress
@@ -49,7 +49,7 @@ def lasso_path(
         [2.0, 1.0, 0.0]
     """
     X, y, names = check_data("lasso_path", X, y, lams=lams)
-    lams = check_penalties(lams)
+    lams = check_nonnegative(lams, "lams")
     widest = ONE_FIT * min(len(lams), 10)
     state = ActiveSet(scale_data(X, y, intercept, standardise, names, widest))
     fits: dict[int, LassoFit] = {}
@@ -58,12 +58,6 @@ def lasso_path(
         if progress:
             progress(len(fits) / len(lams))
     return [fits[i] for i in range(len(lams))]
-
-
-def check_penalties(lams: Vector) -> list[float]:
-    lams = check_vector(lams, "lams")
-    check_number(min(lams), f"lams[{lams.index(min(lams))}]", 0)
-    return lams
 
 
 def lasso_cv(
@@ -137,7 +131,7 @@ def penalty_grid(
 ) -> tuple[list[float], int]:
     """Return falling penalties, and how many of them must be tried."""
     if lams is not None:
-        lams = sorted(check_penalties(lams), reverse=True)
+        lams = sorted(check_nonnegative(lams, "lams"), reverse=True)
         return lams, len(lams)
     top, fine = largest_penalty(data)
     if fine == 0:  # no column has anything to say about y

@@ -7,8 +7,8 @@ MISTAKES = {
     "a transposed LSTD matrix": (
         "lstd",
         "batch.normal_equations:add_outer",
-        "row[j] +=",
-        "A[j][i] +=",
+        "row[j] = row[j]",
+        "A[j][i] = A[j][i]",
     ),
     "one sample used for both factors": (
         "double_sampling",
