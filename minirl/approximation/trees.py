@@ -108,7 +108,6 @@ def forest_mean(roots: Sequence[Node], width: int, point: Any) -> float:
     x, total = check_point(point, "x", width), 0.0
     for node in roots:
         while len(node) > 1:
-            column, threshold, left, right = node
-            node = left if x[column] <= threshold else right
+            node = node[2] if x[node[0]] <= node[1] else node[3]
         total += node[0]
     return total / len(roots)
