@@ -73,8 +73,8 @@ def gcr(
 def multigrid(rows: Rows) -> Preconditioner:
     """Return a rough solver: a sweep, a solve for groups of states, and a sweep back.
 
-    Sweeps spread news slowly, and the groups carry it far. On a random graph there is
-    no far, grouping saves few entries, and the sweeps serve alone.
+    Sweeps spread news slowly, and the groups carry it far. Where grouping saves few
+    entries, as on a large random graph, the sweeps serve alone.
     """
     diagonal = [sum(w for _, w in row) for row in rows]
     group, coarse = aggregate(rows)

@@ -10,6 +10,11 @@ from minirl.numerics.records import Progress
 Actions = TypeVar("Actions")
 Estimate = TypeVar("Estimate")
 
+UNSETTLED = (
+    "the policy is still changing at max_iterations={}. Raise that or, if the values "
+    "are fitted to samples, use more samples, fewer features or a ridge"
+)
+
 
 def iterate_policies(
     evaluate: Callable[[Actions], Estimate],
@@ -37,7 +42,7 @@ def iterate_policies(
             progress(1.0 if policy in seen else iteration / max_iterations)
         if policy in seen:
             return estimate, policy, iteration, iteration - seen.index(policy)
-    raise ConvergenceError(f"the policy is still changing at {max_iterations=}")
+    raise ConvergenceError(UNSETTLED.format(max_iterations))
 
 
 def improve_actions(
