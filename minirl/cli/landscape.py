@@ -20,7 +20,7 @@ from minirl.planning.value_iteration import value_iteration
 from minirl.problems.mountain_car import MountainCar
 from minirl.problems.pendulum import Pendulum
 
-MOST_SIZE = 500  # successors grow with the cells: twice 250 needs about 3 GB
+MOST_SIZE = 500  # successors grow with the cells: twice 250 needs about 5 GB
 TOL = 1e-4  # far below the error that the grid itself makes
 TRIALS, MAX_STEPS = 100, 3000
 

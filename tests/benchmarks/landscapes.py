@@ -101,7 +101,7 @@ def main():
     print("| Problem | Elapsed | CPU | Main process | Bare steps | Ratio | Memory |")
     print("| --- |" + " --: |" * 6)
     for row in rows:
-        print_row(row)
+        print_row(*row)
     if "mountain-car" in options.problems:
         quiet = minirl.MountainCar(noise_variance=0, gamma=1, goal_reward=-1)
         for practice in quiet, minirl.MountainCar():
