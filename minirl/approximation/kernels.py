@@ -47,8 +47,9 @@ def widths_apart(width: float | list[float], x: Any, y: Any) -> float:
     if not isinstance(width, list):
         apart: float = abs(x - y) if type(x) in NUMBERS else math.dist(x, y)
         return apart / width
-    fits = len(x) == len(y) == len(width)
-    return math.hypot(*map(truediv, map(sub, x, y), width)) if fits else math.nan
+    gaps = list(map(sub, x, y))  # NumPy's floats would keep these in 32 bits
+    fits = len(x) == len(y) == len(width) and type(sum(gaps)) in NUMBERS
+    return math.hypot(*map(truediv, gaps, width)) if fits else math.nan
 
 
 def bell(z: float) -> float:
