@@ -9,23 +9,21 @@ from minirl.numerics.linear import dot, transpose
 from tests.planning.test_lesson_claims import variables_of
 
 
-def test_the_endless_queue_keeps_its_estimate_but_not_always_its_policy():
-    page, earned = variables_of("16-linear-programming.md"), []
+def test_the_endless_queue_keeps_its_estimate_and_its_tie():
+    page = variables_of("16-linear-programming.md")
 
-    def greedy(w, s):
-        costs = [
-            s + 60 * q**3 + dot(page["row"](s, q), w) for q in (0.2, 0.4, 0.6, 0.8)
-        ]
-        return costs.index(min(costs))
+    def costs(w, s):
+        return [s + 60 * q**3 + dot(page["row"](s, q), w) for q in (0.2, 0.4, 0.6, 0.8)]
 
     for seed in range(1, 21):
         w = page["endless_queue"](Random(seed))
         assert w[0] == pytest.approx(-79.7, abs=1)
         assert w[3] > 0
-        policy = [greedy(w, s) for s in range(300)]
-        earned.append((policy[1], round(evaluate_policy(page["queue"], policy)[0], 1)))
-    assert set(earned) == {(0, -126.7), (1, -142.9)}
-    assert 5 <= earned.count((1, -142.9)) <= 15
+        assert costs(w, 1)[:2] == pytest.approx([0, 0], abs=1e-9)
+        policy = [row.index(min(row)) for row in (costs(w, s) for s in range(300))]
+        for action, earned in (0, -126.7), (1, -142.9):
+            policy[1] = action
+            assert round(evaluate_policy(page["queue"], policy)[0], 1) == earned
 
 
 def test_the_recursive_tree_is_the_packages_tree():
