@@ -4,6 +4,7 @@ import ast
 import inspect
 import sys
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 
@@ -12,11 +13,15 @@ def lazy_exports(name: str) -> tuple[Callable[[str], Any], Callable[[], list[str
     package = sys.modules[name]
     names = vars(package)
 
+    @cache  # once, however many missing names are asked for
+    def run_imports() -> None:
+        body = ast.parse(inspect.getsource(package)).body
+        [imports] = [node.body for node in body if isinstance(node, ast.If)]
+        exec(compile(ast.Module(imports, []), names["__file__"], "exec"), names)
+
     def get(wanted: str) -> Any:
         if not wanted.startswith("_"):
-            body = ast.parse(inspect.getsource(package)).body
-            [imports] = [node.body for node in body if isinstance(node, ast.If)]
-            exec(compile(ast.Module(imports, []), names["__file__"], "exec"), names)
+            run_imports()
         if wanted not in names:
             raise AttributeError(f"module {name!r} has no attribute {wanted!r}")
         return names[wanted]

@@ -57,6 +57,12 @@ def test_the_package_lists_exactly_what_it_imports():
     assert not hasattr(minirl, "value_iterations")
 
 
+def test_asking_for_a_missing_name_does_not_import_again(monkeypatch):
+    monkeypatch.setattr(minirl, "lasso", mine := object())
+    assert not hasattr(minirl, "lassos")
+    assert minirl.lasso is mine
+
+
 def test_a_command_imports_only_what_it_uses():
     script = "import sys, minirl.cli.solve; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()

@@ -39,7 +39,7 @@ def gaussian(width: Any, x: Point, y: Point) -> float:
     if not (z < math.inf and (z or x)):  # two empty points are 0 apart
         u = check_point(x, "x", len(width) if type(width) is list else None)
         z = widths_apart(width, u, check_point(y, "y", len(u)))
-    return math.exp(-0.5 * z * z)
+    return bell(z)
 
 
 def widths_apart(width: float | list[float], x: Any, y: Any) -> float:

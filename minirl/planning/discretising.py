@@ -53,7 +53,7 @@ def discretise(
     index, share = list(range(grid.size)), dict[float, float]().setdefault
 
     def compact(listed: list[Outcome]) -> list[Outcome]:
-        # Making equal numbers one object saves a quarter of the memory.
+        # Making equal numbers one object saves memory.
         return [(share(p, p), index[j], share(r, r), done) for p, j, r, done in listed]
 
     def receive(cells: list[list[list[Outcome]]]) -> None:
