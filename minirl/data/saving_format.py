@@ -8,6 +8,7 @@ from minirl.approximation.network import Activation
 from minirl.data.saving_functions import check_given, fingerprint
 from minirl.data.saving_objects import build, describe
 from minirl.numerics.checks import check_integer, check_list
+from minirl.planning.mdp_checks import ReadOnlyList
 
 FEWEST_REPEATS, MOST_REPEATS = 20, 100_000_000
 
@@ -28,7 +29,7 @@ class Writer:
             return x
         if type(x) is float:
             return x if math.isfinite(x) else {"@float": str(x)}
-        if type(x) in (list, range):
+        if type(x) in (list, ReadOnlyList, range):
             items = [self.write(item, place) for item in x]
             alike = len(x) >= FEWEST_REPEATS and set(map(type, items)) in (
                 {int},

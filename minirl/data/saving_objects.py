@@ -168,8 +168,9 @@ def build(kind: str, fields: Fields) -> Any:
     match kind:
         case "MDP":
             mdp = MDP(**fields)
-            mdp.outcomes = as_saved(mdp.outcomes, fields["outcomes"])
-            mdp.start_probabilities = as_saved(mdp.start_probabilities, fields["start"])
+            outcomes = as_saved(mdp.outcomes, fields["outcomes"])
+            start = as_saved(mdp.start_probabilities, fields["start"])
+            vars(mdp).update(outcomes=outcomes, start_probabilities=start)
             mdp.gamma = mdp.gamma  # this works out the expected steps again
             return mdp
         case "HMM":

@@ -116,6 +116,6 @@ def log_arrivals(transition: Matrix) -> Arrivals:
 
 def log_emissions(hmm: HMM, observations: list[Any]) -> list[list[float]]:
     """Return, for each step, the log probability of its symbol under every state."""
-    seen = {symbol: hmm.symbol_numbers[symbol] for symbol in set(observations)}
-    logs = {symbol: [log(row[o]) for row in hmm.emission] for symbol, o in seen.items()}
-    return [logs[symbol] for symbol in observations]
+    seen, number = set(observations), hmm.symbol_numbers
+    logs = {o: [log(row[number[o]]) for row in hmm.emission] for o in seen}
+    return [logs[o] for o in observations]

@@ -87,7 +87,7 @@ def baum_welch_step(hmm: HMM, sequences: Sequences) -> tuple[HMM, float]:
         ([[0.75, 0.25]], -2.773)
     """
     sequences = _check_sequences("baum_welch_step", hmm, sequences)
-    starts, log_likelihood = [0.0] * len(hmm.states), 0.0
+    starts, log_likelihood, number = [0.0] * len(hmm.states), 0.0, hmm.symbol_numbers
     moves = [[0.0] * len(hmm.states) for _ in hmm.states]
     shown = [[0.0] * len(hmm.symbols) for _ in hmm.states]
     for observations in sequences:
@@ -96,7 +96,7 @@ def baum_welch_step(hmm: HMM, sequences: Sequences) -> tuple[HMM, float]:
         starts = add_scaled(starts, 1.0, found.probabilities[0])
         moves = [add_scaled(old, 1.0, new) for old, new in zip(moves, found.moves)]
         for symbol, chances in zip(observations, found.probabilities):
-            o = hmm.symbol_numbers[symbol]
+            o = number[symbol]
             for s, p in enumerate(chances):
                 shown[s][o] += p
     start = divide_by_sum(starts)
@@ -150,8 +150,8 @@ def _check_names(given: Any, name: str) -> list[Any]:
 
 def _check_sequences(function: str, hmm: HMM, sequences: Any) -> list[list[Any]]:
     check_order(function, hmm=hmm, sequences=sequences)
-    listed = check_list(spelled(sequences), "sequences")
-    named = [x for x in listed if isinstance(x, str | int) and x in hmm.symbol_numbers]
+    listed, known = check_list(spelled(sequences), "sequences"), hmm.symbol_numbers
+    named = [x for x in listed if isinstance(x, str | int) and x in known]
     # One letter may be a short sequence among longer ones, but a word is a symbol.
     if len(named) == len(listed) or any(len(str(x)) > 1 for x in named):
         raise ValueError("sequences must be a list of sequences: write [observations]")

@@ -3,14 +3,13 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any
 
 from minirl.hmm.tables import check_tables, spelled
 from minirl.numerics.checks import check_integer, check_list
 from minirl.numerics.linear import Matrix, Vector
 from minirl.numerics.order import check_order
-from minirl.numerics.records import short_repr
+from minirl.numerics.records import cached_from, short_repr
 from minirl.numerics.sampling import Rng, check_rng, weighted_index
 
 
@@ -52,7 +51,8 @@ class HMM:
     def __post_init__(self) -> None:
         vars(self).update(check_tables(**vars(self)))  # it is frozen to everyone else
 
-    @cached_property
+    @property
+    @cached_from("symbols")
     def symbol_numbers(self) -> dict[Any, int]:
         """The column of `emission` for each symbol."""
         return {symbol: o for o, symbol in enumerate(self.symbols)}

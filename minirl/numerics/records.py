@@ -2,8 +2,10 @@
 
 import dataclasses
 from collections.abc import Callable
-from typing import Any
+from functools import wraps
+from typing import Any, TypeVar
 
+T = TypeVar("T")
 Progress = Callable[[float], object]  # told what fraction of the work is done
 MOST_SHOWN = 6
 
@@ -26,3 +28,20 @@ def _brief(value: object) -> str:
     if len(value) <= MOST_SHOWN:
         return f"[{', '.join(map(_brief, value))}]"
     return f"[{', '.join(map(_brief, value[:3]))}, ... {len(value) - 3} more]"
+
+
+def cached_from(*names: str) -> Callable[[Callable[[Any], T]], Callable[[Any], T]]:
+    """Cache a record's one derived value, until a list of these names is changed."""
+
+    def decorate(method: Callable[[Any], T]) -> Callable[[Any], T]:
+        @wraps(method)
+        def cached(record: Any) -> T:
+            lists, kept = [getattr(record, name) for name in names], vars(record)
+            if kept.get("_lists") != lists:
+                kept.update(_cached=method(record), _lists=list(map(list, lists)))
+            answer: T = kept["_cached"]
+            return answer
+
+        return cached
+
+    return decorate

@@ -11,8 +11,9 @@ from minirl.numerics.linear import Vector
 from minirl.numerics.sampling import Rng
 from minirl.planning.exploring import Actions, Outcomes, explore
 from minirl.planning.matrices import read_matrices
-from minirl.planning.mdp_checks import Outcome as Outcome
 from minirl.planning.mdp_checks import (
+    UNCHANGEABLE,
+    ReadOnlyList,
     check_action_names,
     check_named_action,
     check_names,
@@ -21,6 +22,7 @@ from minirl.planning.mdp_checks import (
     check_start,
     mark_endings,
 )
+from minirl.planning.mdp_checks import Outcome as Outcome
 
 
 class MDP:
@@ -42,7 +44,7 @@ class MDP:
         states: `states[s]` is state s in your own terms, and `state_names[s]` is that
             as text. `number` goes the other way.
         actions: Likewise `actions[s][a]`, and `action_names[s][a]`.
-        gamma: May be changed. To change `outcomes`, build a new MDP.
+        gamma: May be changed. For any other change, build a new MDP.
         steps: `steps[s][a]` holds the mean reward R(s, a), and a list that pairs each
             next state s2 with gamma P(s2 | s, a). Endings are not in that list.
 
@@ -72,21 +74,28 @@ class MDP:
             for name, actions in zip(self.state_names, states)
         ]
         self.actions = check_action_names(action_names, list(map(len, states)))
-        self.outcomes = [
+        checked = [
             [check_outcomes(listed, n, s, a) for a, listed in zip(names, actions)]
             for s, names, actions in zip(self.state_names, self.actions, states)
         ]
-        mark_endings(self.outcomes)
-        self.gamma = gamma
+        mark_endings(checked)
+        self.outcomes, self.gamma = checked, gamma
 
-    @property
-    def gamma(self) -> float:
-        return self._gamma
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name in ("outcomes", "start_probabilities", "states"):
+            if hasattr(self, name):  # other attributes were worked out from it
+                raise TypeError(UNCHANGEABLE)
+            if name == "outcomes":
+                value = [ReadOnlyList(map(ReadOnlyList, row)) for row in value]
+            value = ReadOnlyList(value)
+        elif name == "gamma":
+            value = check_number(value, "gamma", 0, 1)
+            self.steps = [[expected_step(o, value) for o in r] for r in self.outcomes]
+        super().__setattr__(name, value)
 
-    @gamma.setter
-    def gamma(self, gamma: float) -> None:
-        self._gamma = gamma = check_number(gamma, "gamma", 0, 1)
-        self.steps = [[expected_step(o, gamma) for o in row] for row in self.outcomes]
+    def __setstate__(self, attributes: dict[str, Any]) -> None:  # locks a copy too
+        for name, value in attributes.items():
+            setattr(self, name, value)
 
     @cached_property
     def action_names(self) -> list[list[str]]:

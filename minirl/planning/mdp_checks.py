@@ -1,9 +1,9 @@
-"""What is checked when an MDP is built."""
+"""What is checked when an MDP is built, and what keeps it so."""
 
 from collections.abc import Mapping
 from math import isfinite
 from operator import index
-from typing import Any
+from typing import Any, NoReturn
 
 from minirl.numerics.checks import (
     check_distribution,
@@ -15,13 +15,32 @@ from minirl.numerics.linear import Vector
 
 Outcome = tuple[float, int, float, bool]  # probability, next state, reward, done
 FLAGS = {False: False, True: True}  # 0, 1 and NumPy's booleans are keys too
+UNCHANGEABLE = (
+    "of an MDP, only gamma can be changed: edit a copy, such as "
+    "copy.deepcopy(mdp.outcomes), and build a new MDP from that"
+)
+
+
+class ReadOnlyList(list[Any]):
+    """A list that refuses changes. A copy of one is a plain list."""
+
+    __slots__ = ()
+
+    def _refuse(self, *args: Any, **settings: Any) -> NoReturn:
+        raise TypeError(UNCHANGEABLE)
+
+    __setitem__ = __delitem__ = __iadd__ = __imul__ = _refuse
+    append = extend = insert = pop = remove = clear = sort = reverse = _refuse
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return list, (list(self),)
 
 
 def check_outcomes(listed: Any, n_states: int, s: str, a: Any) -> list[Outcome]:
     """Return one action's outcomes in plain types, with a sum of 1 and no zeros."""
     outcomes, total = [], 0.0
     try:  # a quick look first: naming every place would cost more than solving
-        for outcome in listed if type(listed) is list else ():
+        for outcome in listed if isinstance(listed, list) else ():
             p, s2, r, done = outcome = tuple(outcome)
             if not (p > 0.0 and 0 <= s2 < n_states and isfinite(r)):
                 break

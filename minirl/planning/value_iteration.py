@@ -110,7 +110,7 @@ def modified_policy_iteration(
     mdp: MDP,
     tol: float | None = None,
     *,
-    sweeps: int = 6,
+    sweeps: int = 15,
     max_iterations: int = MOST_SWEEPS,
     progress: Progress | None = None,
 ) -> Solution:
@@ -122,7 +122,7 @@ def modified_policy_iteration(
     Examples:
         >>> stay, leave = [(1.0, 0, 1.0, False)], [(1.0, 0, 5.0, True)]
         >>> modified_policy_iteration(MDP([[stay, leave]], 0.9), tol=1e-3)
-        Solution(values=[10.0], policy=[0], iterations=15)
+        Solution(values=[10.0], policy=[0], iterations=8)
     """
     check_settings(mdp, tol, max_iterations)
     check_integer(sweeps, "sweeps")

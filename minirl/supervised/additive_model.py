@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import partial
 from typing import Any, Self
 
 from minirl.numerics.checks import check_integer, check_vector
 from minirl.numerics.linear import Matrix, Vector
-from minirl.numerics.records import short_repr
+from minirl.numerics.records import cached_from, short_repr
 from minirl.supervised import scoring
 from minirl.supervised.losses import chance, logistic_loss
 from minirl.supervised.tables import Names, check_table
@@ -83,7 +83,7 @@ class AdditiveModel:
         if self.labels:
             return scoring.shares_wrong(self, X, y)
         rows = check_table(X, self.names, self.width)
-        runs = (scoring.stages(self._sum, x) for x in rows)
+        runs = map(partial(scoring.stages, self._sum), rows)
         pairs = zip(check_vector(y, "y", len(rows)), runs)
         return scoring.means([(v - f) ** 2 for f in run] for v, run in pairs)
 
@@ -96,7 +96,8 @@ class AdditiveModel:
         answers = [(f"{h.below:+.4g}", f"{h.above:+.4g}") for h in self.stumps]
         return scoring.rules(self, names, answers)
 
-    @cached_property
+    @property
+    @cached_from("stumps")
     def _sum(self) -> scoring.StumpSum:
         stumps = [(h.column, h.threshold, h.below, h.above) for h in self.stumps]
         return scoring.stump_sum(self.constant, stumps)

@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import partial
 from typing import Any, Self
 
 from minirl.numerics.checks import check_integer
 from minirl.numerics.linear import Matrix
-from minirl.numerics.records import short_repr
+from minirl.numerics.records import cached_from, short_repr
 from minirl.supervised import scoring
 from minirl.supervised.losses import Loss, chance
 from minirl.supervised.stumps import Stump
@@ -73,8 +73,8 @@ class Ensemble:
 
     def margins(self, X: Matrix, y: Sequence[Any]) -> list[float]:
         """Return y f(x) for each example, with the labels counted as -1 and +1."""
-        examples = scoring.check_examples(self, X, y)
-        return [(1 if c else -1) * scoring.score(self._sum, x) for x, c in examples]
+        examples, f = scoring.check_examples(self, X, y), self._sum
+        return [(1 if c else -1) * scoring.score(f, x) for x, c in examples]
 
     def staged_errors(self, X: Matrix, y: Sequence[Any]) -> list[float]:
         """Return the share of examples that is wrong after 0, 1, 2, ... rounds."""
@@ -109,7 +109,8 @@ class Ensemble:
         """Return each stump in words, with the columns' `names` if they are given."""
         return scoring.rules(self, names, [self.labels[:: h.sign] for h in self.stumps])
 
-    @cached_property
+    @property
+    @cached_from("stumps", "votes")
     def _sum(self) -> scoring.StumpSum:
         pairs = [(h, h.sign * vote) for h, vote in zip(self.stumps, self.votes)]
         return scoring.stump_sum(

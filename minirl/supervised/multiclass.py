@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from itertools import starmap
 from typing import Any, Self
 
@@ -62,10 +61,11 @@ class OneAgainstRest:
 
     def staged_errors(self, X: Matrix, y: Sequence[Any]) -> list[float]:
         """Return the share of examples that is wrong after 0, 1, 2, ... rounds."""
-        length = max(len(f.steps) for f in self._sum)
+        sums = self._sum
+        length = max(len(f.steps) for f in sums)
 
         def mistakes(x: Vector, c: int) -> list[bool]:
-            runs = [scoring.stages(f, x) for f in self._sum]
+            runs = [scoring.stages(f, x) for f in sums]
             padded = [run + run[-1:] * (length - len(run)) for run in runs]
             return [fs.index(max(fs)) != c for fs in zip(*padded)]
 
@@ -87,7 +87,7 @@ class OneAgainstRest:
             for rule in replace(member, labels=(f"not {label}", label)).rules(names)
         ]
 
-    @cached_property
+    @property
     def _sum(self) -> list[scoring.StumpSum]:
         return [member._sum for member in self.members]
 

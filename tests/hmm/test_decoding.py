@@ -133,3 +133,10 @@ def test_probabilities_printed_to_three_places_are_accepted():
 def test_arguments_in_the_wrong_order_are_named():
     with pytest.raises(ValueError, match="wrong order: call viterbi"):
         viterbi([0], HMM([1], [[1]], [[1]]))
+
+
+def test_symbols_that_are_renamed_in_place_are_read_by_their_new_names():
+    hmm = HMM([0.5, 0.5], [[0.5, 0.5]] * 2, [[1, 0], [0, 1]], symbols="ab")
+    assert viterbi(hmm, "a").path == [0]
+    hmm.symbols.reverse()
+    assert viterbi(hmm, "a").path == [1]

@@ -1,5 +1,6 @@
 import copy
 import math
+from pickle import dumps, loads
 from random import Random
 from types import SimpleNamespace
 
@@ -132,3 +133,33 @@ def test_an_environment_brings_its_start_and_a_bare_table_has_none():
     assert value_iteration(MDP.from_gymnasium(P, 0.9)).values == [0, 2]
     with pytest.raises(ValueError, match=r"no start.*start=.*environment itself"):
         MDP.from_gymnasium(P, 0.9).start(Random(0))
+
+
+@pytest.mark.parametrize(
+    "twin", [lambda x: x, copy.copy, copy.deepcopy, lambda x: loads(dumps(x))]
+)
+@pytest.mark.parametrize(
+    "change",
+    [
+        "mdp.outcomes[0][0] = [(1.0, 0, 5.0, True)]",
+        "mdp.outcomes[0][0][0] = (1.0, 0, 5.0, True)",
+        "mdp.outcomes[0].append([(1.0, 0, 5.0, True)])",
+        "mdp.outcomes[0] += [[(1.0, 0, 5.0, True)]]",
+        "del mdp.outcomes[0]",
+        "mdp.outcomes = [[[(1.0, 0, 5.0, True)]]]",
+        "mdp.start_probabilities.reverse()",
+        "mdp.states[0] = 'home'",
+    ],
+)
+def test_a_change_in_place_is_refused_and_changes_nothing(twin, change):
+    mdp = twin(MDP([[[(1, 0, 1, True)]]], 0.9))
+    with pytest.raises(TypeError, match="build a new MDP"):
+        exec(change, {"mdp": mdp})
+    assert mdp.outcomes == [[[(1.0, 0, 1.0, True)]]]
+    assert value_iteration(mdp).values == [1.0]
+
+
+def test_a_copy_of_the_outcomes_can_be_changed():
+    outcomes = copy.deepcopy(MDP([[[(1, 0, 1, True)]]], 0.9).outcomes)
+    outcomes[0][0][0] = (1.0, 0, 5.0, True)
+    assert value_iteration(MDP(outcomes, 0.9)).values == [5.0]

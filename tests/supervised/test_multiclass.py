@@ -4,7 +4,13 @@ from statistics import mean
 
 import pytest
 
-from minirl import boost, exponential_loss, logistic_loss, train_test_split
+from minirl import (
+    boost,
+    exponential_loss,
+    gradient_boost,
+    logistic_loss,
+    train_test_split,
+)
 
 
 @pytest.mark.parametrize("loss", [exponential_loss, logistic_loss])
@@ -43,3 +49,14 @@ def test_it_is_as_accurate_as_scikit_learns_adaboost(name, splits):
         ours.append(boost(*split[:2], 50).staged_errors(*split[2:])[-1])
         theirs.append(1 - peer.fit(*split[:2]).score(*split[2:]))
     assert mean(ours) < mean(theirs) + 0.02
+
+
+def test_predictions_follow_stumps_and_votes_that_are_changed_in_place():
+    X = [[1], [2], [3]]
+    several, numbers = boost(X, ["a", "b", "c"], 3), gradient_boost(X, [1, 1, 7], 2)
+    first = several.members[0]
+    before, _ = several.score([1]), numbers.score([3])
+    first.votes[:] = [2 * vote for vote in first.votes]
+    assert several.score([1]) == [2 * before[0], *before[1:]]
+    del numbers.stumps[:]
+    assert numbers.score([3]) == 3
