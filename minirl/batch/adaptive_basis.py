@@ -10,7 +10,6 @@ from minirl.approximation.indicators import lookup_table
 from minirl.approximation.kernels import bell, check_widths
 from minirl.approximation.models import Model, linear_model
 from minirl.approximation.value_function import Available, action_values, greedy, value
-from minirl.batch.encoding import combine
 from minirl.batch.equations import Equation, difference, model_equations
 from minirl.batch.normal_equations import normal_equations, solver
 from minirl.batch.regression import solve_system
@@ -27,6 +26,7 @@ from minirl.numerics.linear import (
 )
 from minirl.numerics.order import check_order
 from minirl.numerics.records import Progress, short_repr
+from minirl.numerics.sparse import combine
 from minirl.planning.mdp import MDP
 from minirl.planning.simulator import Policy
 

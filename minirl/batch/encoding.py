@@ -1,4 +1,4 @@
-"""Encoding states, and arithmetic on sparse feature vectors."""
+"""Encoding and weighting the states of a batch."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -34,12 +34,3 @@ def in_blocks(x: Sparse, chances: Vector, size: int, scale: float = 1.0) -> Spar
     """Return scale times the sum of chances[a] * phi(s, a), where x is phi(s)."""
     blocks = [(a * size, scale * p) for a, p in enumerate(chances) if p]
     return [(offset + i, c * value) for offset, c in blocks for i, value in x]
-
-
-def combine(parts: Iterable[tuple[float, Sparse]]) -> Sparse:
-    """Return the sum of scale * x over the parts (scale, x), each index listed once."""
-    total: dict[int, float] = {}
-    for scale, x in parts:
-        for i, value in x:
-            total[i] = total.get(i, 0.0) + scale * value
-    return list(total.items())

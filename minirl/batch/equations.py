@@ -16,7 +16,6 @@ from minirl.approximation.value_function import Available, ValueFunction
 from minirl.batch.encoding import (
     bump_heights,
     check_state_weights,
-    combine,
     encode_all,
     in_blocks,
 )
@@ -31,6 +30,7 @@ from minirl.learning.samples import (
 from minirl.numerics.checks import check_number, check_vector
 from minirl.numerics.linear import Vector
 from minirl.numerics.order import check_order
+from minirl.numerics.sparse import combine
 from minirl.planning.evaluation import policy_outcomes, policy_table
 from minirl.planning.mdp import MDP, Outcome, expected_step
 from minirl.planning.simulator import Policy, Sample, action_probabilities

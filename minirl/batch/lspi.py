@@ -19,7 +19,7 @@ from minirl.approximation.value_function import (
 )
 from minirl.batch.encoding import bump_heights
 from minirl.batch.equations import Equation, q_batch, q_rows, return_limit
-from minirl.batch.normal_equations import Rows, Term, add_outer, normal_equations
+from minirl.batch.normal_equations import Term, normal_equations
 from minirl.batch.regression import check_possible, solve_system
 from minirl.learning.coverage import Batch, batch_constrained, distinct
 from minirl.learning.samples import ActionCount, check_actions_tried, check_samples
@@ -27,6 +27,7 @@ from minirl.numerics.checks import check_integer, check_number
 from minirl.numerics.linear import Vector, add_scaled, sparse_dot
 from minirl.numerics.order import check_order
 from minirl.numerics.records import Progress, short_repr
+from minirl.numerics.sparse import Rows, add_outer
 from minirl.numerics.tolerances import TIE
 from minirl.planning.iteration import improve_actions, iterate_policies
 from minirl.planning.simulator import Policy, Sample, action_probabilities

@@ -10,13 +10,13 @@ from minirl.learning.watch import check_centred, nearly_constant
 from minirl.numerics.checks import check_number
 from minirl.numerics.elimination import Solver, factor
 from minirl.numerics.linear import Matrix, Vector
+from minirl.numerics.sparse import add_outer
 from minirl.numerics.tolerances import SLACK
 
 MOST_WEIGHTS, MOST_IN_USE = 10_000, 5_000  # A is dense, and elimination copies it
 MISS = 1e-4  # nearly dependent features miss by the square root of a negligible pivot
 
 Term = tuple[Sparse, Sparse, float]  # z, x and y
-Rows = list[list[float]] | dict[int, list[float]]
 
 
 class System(NamedTuple):
@@ -52,14 +52,6 @@ def normal_equations(terms: Iterable[Term], size: int, ridge: float = 0.0) -> Sy
         y_length = math.hypot(y_length, y)
     system = System(A, b, list(map(math.sqrt, squares)), y_length)
     return with_ridge(system, [ridge] * size) if ridge else system
-
-
-def add_outer(A: Rows, z: Sparse, x: Sparse) -> None:
-    """Add z x^T to A."""
-    for i, zi in z:
-        row = A[i]
-        for j, xj in x:
-            row[j] = row[j] + zi * xj  # quicker than +=
 
 
 def with_ridge(system: System, ridges: Vector) -> System:

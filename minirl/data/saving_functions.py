@@ -11,9 +11,9 @@ from typing import Any
 from minirl.approximation.features import Features, check_phi
 from minirl.approximation.models import Model
 from minirl.approximation.network import Activation
-from minirl.batch.encoding import combine
 from minirl.learning.samples import action_count
 from minirl.numerics.checks import check_integer
+from minirl.numerics.sparse import combine
 from minirl.numerics.tolerances import ROUNDING, TIE
 from minirl.supervised.losses import Loss
 

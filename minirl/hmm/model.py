@@ -9,7 +9,7 @@ from minirl.hmm.tables import check_tables, spelled
 from minirl.numerics.checks import check_integer, check_list
 from minirl.numerics.linear import Matrix, Vector
 from minirl.numerics.order import check_order
-from minirl.numerics.records import cached_from, short_repr
+from minirl.numerics.records import cached, short_repr
 from minirl.numerics.sampling import Rng, check_rng, weighted_index
 
 
@@ -52,10 +52,13 @@ class HMM:
         vars(self).update(check_tables(**vars(self)))  # it is frozen to everyone else
 
     @property
-    @cached_from("symbols")
     def symbol_numbers(self) -> dict[Any, int]:
         """The column of `emission` for each symbol."""
-        return {symbol: o for o, symbol in enumerate(self.symbols)}
+        return cached(self, numbering, self.symbols)
+
+
+def numbering(names: Sequence[Any]) -> dict[Any, int]:
+    return {name: i for i, name in enumerate(names)}
 
 
 def sample_hmm(hmm: HMM, steps: int, rng: Rng) -> tuple[list[Any], list[Any]]:

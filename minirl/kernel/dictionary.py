@@ -11,13 +11,16 @@ from typing import Any
 
 from minirl.approximation.features import Features, Sparse, check_function
 from minirl.approximation.kernels import Kernel
-from minirl.kernel.sparse import SparseVector, check_links, dense, square, substitute
 from minirl.numerics.checks import check_list, check_number
+from minirl.numerics.cholesky import cholesky_row, substitute
 from minirl.numerics.order import check_order
 from minirl.numerics.records import short_repr
+from minirl.numerics.sparse import SparseVector, dense, square
 from minirl.numerics.tolerances import RANK_TOLERANCE
 
+JITTER = RANK_TOLERANCE  # without it, close points in a row ruin the factor
 MOST_POINTS = 1500  # every sample then costs millions of operations
+MOST_LINKS = 700  # entries in a row of a factor, whose cost grows with their cube
 MOST_REMEMBERED = 3000  # states
 
 
@@ -93,13 +96,12 @@ def admit(dictionary: KernelDictionary, x: Any, threshold: float) -> None:
         >>> dictionary.points, round(dictionary.coordinates(3)[0], 6)
         ([2], 3.0)
     """
-    z, own, L = dictionary.z(x), dictionary.kernel(x, x), dictionary.factor
-    novelty = own - square(z)
-    _check_novelty(novelty, own, x, z, len(L))
-    jitter = RANK_TOLERANCE * own  # without it, close points in a row ruin the factor
-    if novelty > max(threshold * own, 100 * jitter):
+    own = dictionary.kernel(x, x)
+    z, novelty = cholesky_row(dictionary.factor, [], own, known=dictionary.z(x))
+    _check_novelty(novelty, own, x, z)
+    if novelty > max(threshold, 100 * JITTER) * own:
         dictionary.points.append(deepcopy(x))
-        L.append([*dense(z, len(L)), math.sqrt(novelty + jitter)])
+        dictionary.factor.append([*z, math.sqrt(novelty + JITTER * own)])
 
 
 def sparse_dictionary(
@@ -156,15 +158,24 @@ def check_kernel(kernel: Kernel, threshold: float) -> Kernel:
     return kernel
 
 
-def _check_novelty(
-    novelty: float, own: float, x: Any, z: SparseVector, size: int
-) -> None:
+def check_links(z: list[float]) -> list[float]:
+    """Refuse a row that would make the work take many minutes."""
+    if len(z) > MOST_LINKS and len(z) - z.count(0.0) > MOST_LINKS:
+        raise ValueError(
+            f"one state is linked to over {MOST_LINKS} dictionary points: use a wider "
+            "kernel or a higher threshold. In gptd, episodes that are cut off link "
+            "their states too, and in klstd they don't"
+        )
+    return z
+
+
+def _check_novelty(novelty: float, own: float, x: Any, z: list[float]) -> None:
     check_links(z)
     if not math.isfinite(novelty):
         raise ValueError(f"the kernel must be finite, and at {x!r} it is not")
     if own < 0 or novelty < -1e-3 * own:
         raise ValueError(f"the kernel is not positive semi-definite: see {x!r}")
-    if size > MOST_POINTS:
+    if len(z) > MOST_POINTS:
         raise ValueError(
             f"the dictionary has passed {MOST_POINTS:,} points: use fewer states, a "
             "wider kernel or, where there is one, a higher threshold"

@@ -9,12 +9,12 @@ from typing import NamedTuple
 from minirl.approximation.kernels import Kernel
 from minirl.kernel.dictionary import KernelDictionary, sparse_dictionary
 from minirl.kernel.posterior import Equation, bayesian_regression, linear_variance
-from minirl.kernel.sparse import SparseVector
 from minirl.learning.samples import ActionCount, check_action_counts, check_samples
 from minirl.numerics.checks import check_integer
 from minirl.numerics.grid import check_point
 from minirl.numerics.linear import Matrix, Vector, add_scaled, sparse_dot
 from minirl.numerics.order import check_order
+from minirl.numerics.sparse import SparseVector
 from minirl.planning.simulator import Sample, State
 
 

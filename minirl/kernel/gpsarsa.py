@@ -19,7 +19,6 @@ from minirl.kernel.posterior import (
     observe,
     variance,
 )
-from minirl.kernel.sparse import SparseVector, sparse_add
 from minirl.learning.control import epsilon_greedy
 from minirl.learning.driver import Curves, Log, check_budget, drive
 from minirl.learning.samples import action_count
@@ -29,6 +28,7 @@ from minirl.numerics.linear import Matrix, Vector, add_scaled, sparse_dot
 from minirl.numerics.order import check_order
 from minirl.numerics.records import Progress, short_repr
 from minirl.numerics.sampling import Rng, check_rng, normal
+from minirl.numerics.sparse import SparseVector, sparse_add
 from minirl.planning.simulator import Simulator, State, check_step
 
 OPTIMISM = 6.0  # a typical bonus, in posterior standard deviations

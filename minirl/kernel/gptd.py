@@ -13,11 +13,11 @@ from minirl.kernel.posterior import (
     check_prior,
     gp_value_function,
 )
-from minirl.kernel.sparse import SparseVector, sparse_add
 from minirl.learning.samples import check_samples, follows
 from minirl.numerics.checks import check_number
 from minirl.numerics.order import check_order
 from minirl.numerics.records import Progress
+from minirl.numerics.sparse import SparseVector, sparse_add
 from minirl.planning.simulator import Sample, State
 
 NOTHING = Equation({}, 0.0, math.inf)  # stands for a neighbour that a step doesn't have

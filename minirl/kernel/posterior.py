@@ -4,23 +4,17 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import compress
 from typing import Any, NamedTuple
 
 from minirl.approximation.models import Model, linear_model
 from minirl.approximation.value_function import Available, action_values, greedy, value
-from minirl.kernel.dictionary import KernelDictionary
-from minirl.kernel.sparse import (
-    SparseVector,
-    check_links,
-    dense,
-    gram_matrix,
-    ridge_factor,
-    solve_each,
-    square,
-)
+from minirl.kernel.dictionary import KernelDictionary, check_links
 from minirl.numerics.checks import check_integer, check_number
+from minirl.numerics.cholesky import cholesky_row, solve_each
 from minirl.numerics.linear import Matrix, Vector, add_scaled, argmax, dot, sparse_dot
 from minirl.numerics.records import short_repr
+from minirl.numerics.sparse import SparseVector, add_outer, dense, square
 from minirl.numerics.tolerances import RANK_TOLERANCE, TIE
 from minirl.planning.simulator import State
 
@@ -85,7 +79,10 @@ def bayesian_regression(
         (50, 50, 3)
     """
     n = _check_equations(equations)
-    *A, b = gram_matrix(((h | {m: y}, d) for h, y, d in equations), m + 1)
+    *A, b = sums = [[0.0] * (m + 1) for _ in range(m + 1)]
+    for h, y, d in equations:  # with y as one more entry, b comes out as one more row
+        x = [*h.items(), (m, y)]
+        add_outer(sums, [(i, value / d) for i, value in x], x)
     least = RANK_TOLERANCE * (max([A[i][i] for i in range(m)], default=0) or 1.0)
     log_d = sum(math.log(d) for _, _, d in equations)
 
@@ -105,6 +102,16 @@ def bayesian_regression(
     posterior, size, L = fit(ridge)
     C = [*solve_each(L, (dense({j: ridge}, m) for j in range(m)))]
     return posterior._replace(covariance=C), size, noise or size * ridge**0.5
+
+
+def ridge_factor(A: Matrix, ridge: float) -> list[list[float]]:
+    """Return the Cholesky factor of A + ridge I, skipping each row's leading zeros."""
+    L: list[list[float]] = []
+    for i, row in enumerate(A):
+        first = next(compress(range(i), row), i)
+        z, pivot = cholesky_row(L, enumerate(row[first:i], first), row[i] + ridge)
+        L.append([*check_links(z), math.sqrt(pivot)])
+    return L
 
 
 def squared_errors(equations: Sequence[Equation], w: Vector) -> float:
@@ -201,7 +208,7 @@ def gp_value_function(
 def _check_equations(equations: Sequence[Equation]) -> int:
     # The least ridge magnifies the targets.
     _check_finite(sum(square(h) / d + 1e28 * y * y for h, y, d in equations))
-    check_links(max((h for h, _, _ in equations), key=len))
+    check_links([*max((h for h, _, _ in equations), key=len).values()])
     return len(equations)
 
 

@@ -8,7 +8,7 @@ from functools import partial
 from minirl.approximation.kernels import Kernel
 from minirl.approximation.models import Model, linear_model
 from minirl.approximation.value_function import Available, action_values, greedy, value
-from minirl.kernel.dictionary import KernelDictionary, sparse_dictionary
+from minirl.kernel.dictionary import MOST_LINKS, KernelDictionary, sparse_dictionary
 from minirl.kernel.posterior import (
     GPValueFunction,
     Posterior,
@@ -20,22 +20,17 @@ from minirl.kernel.posterior import (
     observe,
     variance,
 )
-from minirl.kernel.sparse import (
-    MOST_LINKS,
-    SparseVector,
-    dense,
-    solve_each,
-    square,
-    substitute,
-)
 from minirl.numerics.checks import check_integer, check_list, check_number
+from minirl.numerics.cholesky import cholesky_row, solve_each
 from minirl.numerics.errors import ConvergenceError
 from minirl.numerics.linear import Matrix, Vector, argmax, sparse_dot
 from minirl.numerics.order import check_order
 from minirl.numerics.records import short_repr
+from minirl.numerics.sparse import SparseVector, combine, dense, square
 from minirl.numerics.tolerances import ROUNDING, SLACK, TIE
-from minirl.planning.mdp import MDP
-from minirl.planning.simulator import Policy, action_probabilities
+from minirl.planning.evaluation import pool
+from minirl.planning.mdp import MDP, expected_step
+from minirl.planning.simulator import Policy, check_choice
 
 GOLDEN = (math.sqrt(5) - 1) / 2
 
@@ -43,13 +38,9 @@ GOLDEN = (math.sqrt(5) - 1) / 2
 def bellman_row(mdp: MDP, policy: Policy, s: int) -> tuple[SparseVector, float]:
     """Return row s of B = I - gamma P, and of R."""
     s = check_integer(s, "a state", 0, mdp.n_states - 1)
-    row, R = {s: 1.0}, 0.0
-    for a, p in enumerate(action_probabilities(policy, s, mdp.n_actions(s))):
-        reward, ahead = mdp.steps[s][a] if p else (0.0, [])
-        R += p * reward
-        for s2, c in ahead:
-            row[s2] = row.get(s2, 0.0) - p * c
-    return row, R
+    outcomes = pool(mdp.outcomes[s], check_choice(policy, s, mdp.n_actions(s)))
+    reward, ahead = expected_step(outcomes, mdp.gamma)
+    return dict(combine([(1.0, [(s, 1.0)]), (-1.0, ahead)])), reward
 
 
 def bellman_kernel(mdp: MDP, policy: Policy, kernel: Kernel) -> Kernel:
@@ -91,11 +82,7 @@ def bellman_equations(
 
 def mix(amounts: SparseVector, vector: Callable[[int], SparseVector]) -> SparseVector:
     """Return the sum of amounts[i] * vector(i)."""
-    total: SparseVector = {}
-    for i, amount in amounts.items():
-        for j, x in vector(i).items():
-            total[j] = total.get(j, 0.0) + amount * x
-    return total
+    return dict(combine((amount, vector(i).items()) for i, amount in amounts.items()))
 
 
 @dataclass(frozen=True)
@@ -227,9 +214,8 @@ def support_vector_regression(
             for row in rows[len(L) :]:
                 own, full = square(row) or 1.0, dense(row, m)
                 column = [sparse_dot(h.items(), full) for h in rows[: len(L)]]
-                z = substitute(L, enumerate(column), own, {})
-                pivot = abs(own - square(z)) + 10 * ROUNDING * own
-                L.append([*dense(z, len(L)), math.sqrt(pivot)])
+                z, pivot = cholesky_row(L, enumerate(column), own)
+                L.append([*z, math.sqrt(abs(pivot) + 10 * ROUNDING * own)])
             goal = dict(zip(c, *solve_each(L, [[y[i] - side[i] for i in c]])))
             zeros = [(c[i] / (c[i] - goal[i]), i) for i in c if goal[i] * side[i] < 0]
             step, leaving = min(zeros, default=(1.0, -1))

@@ -1,12 +1,14 @@
 """The lowest eigenvalues and eigenvectors of a sparse symmetric matrix."""
 
-import heapq
 import math
 from collections.abc import Callable
+from functools import partial
 from random import Random
 
+from minirl.numerics.chain import eliminate, substitute
 from minirl.numerics.factorisation import gram_schmidt
 from minirl.numerics.linear import Vector, add_scaled, dot, matmul
+from minirl.numerics.multigrid import END
 from minirl.numerics.tolerances import ROUNDING, SLACK, TIE
 
 SparseRows = list[list[tuple[int, float]]]  # (column, entry) pairs, diagonal included
@@ -31,7 +33,7 @@ def lowest_eigenvectors(rows: SparseRows, count: int) -> list[list[float]]:
             x = [y - sum([a * x[j] for j, a in row]) / top for y, row in zip(x, rows)]
         return x
 
-    multiply = sparse_solver(rows, (count / n) ** 2) or diffuse
+    multiply = shifted_inverse(rows, (count / n) ** 2) or diffuse
     rng, found = Random(0), Pairs()  # any start serves, and a fixed one is repeatable
     while len(found) < n and (more := lanczos(multiply, n, found, count, rng)):
         found = sorted(found + more, reverse=True)[:count]
@@ -93,35 +95,10 @@ def tridiagonal_eigen(diagonal: Vector, beside: Vector) -> tuple[Ends, Rotations
     return sorted(zip(d, z, range(len(d))), reverse=True), rotations
 
 
-def sparse_solver(rows: SparseRows, shift: float) -> Operator | None:
-    """Factor A + shift I as L D L', taking the shortest row first (minimum degree).
-
-    Give up if a row outgrows those of a flat map, as it will on a random graph.
-    """
-    A, L, D = [dict(row) for row in rows], [], [shift] * len(rows)
-    queue = [(0, i) for i in range(len(A))]
-    while queue:
-        expected, i = heapq.heappop(queue)
-        if len(A[i]) > expected:
-            heapq.heappush(queue, (len(A[i]), i))
-            continue
-        if len(A[i]) > 3 * math.sqrt(len(A)) + 50:
-            return None
-        D[i] += A[i].pop(i)
-        column = [(i, j, entry / D[i]) for j, entry in A[i].items()]
-        for j in A[i]:
-            row, entry = A[j], A[j].pop(i)
-            for _, k, multiple in column:
-                row[k] = row.get(k, 0.0) - multiple * entry
-        L += column
-
-    def solve(b: Vector) -> list[float]:
-        x = list(b)
-        for i, j, multiple in L:
-            x[j] -= multiple * x[i]
-        x = [entry / pivot for entry, pivot in zip(x, D)]
-        for i, j, multiple in reversed(L):
-            x[i] -= multiple * x[j]
-        return x
-
-    return solve
+def shifted_inverse(rows: SparseRows, shift: float) -> Operator | None:
+    """Return b -> (A + shift I)^-1 b, unless A fills in more than a flat map would."""
+    P = [{j: -a for j, a in row} for row in rows]
+    for weights in P:  # a chain's diagonal is the sum of its row, so END makes that up
+        weights[END] = shift - sum(weights.values())
+    steps = eliminate(P, room=20 * len(P) + 5_000)
+    return partial(substitute, P, steps) if len(steps) == len(P) else None

@@ -1,7 +1,8 @@
-"""Cholesky's factor and Gram-Schmidt, each built one row or vector at a time."""
+"""Orthogonal factors of some vectors, built one vector at a time."""
 
 import math
 
+from minirl.numerics.cholesky import cholesky_row
 from minirl.numerics.linear import Matrix, Vector, add_scaled, combination, dot, matvec
 from minirl.numerics.tolerances import ROUNDING, TIE
 
@@ -24,15 +25,6 @@ def back_substitute(L: Matrix, b: Vector) -> list[float]:
         for j in range(i):
             x[j] = x[j] - known * row[j]
     return x
-
-
-def cholesky_row(L: Matrix, column: Vector, own: float) -> tuple[list[float], float]:
-    """Return what L L' = A gains when A gains a last `column` and diagonal entry `own`.
-
-    That is (z, pivot): the new row of L is z followed by the pivot's square root.
-    """
-    z = forward_substitute(L, column)
-    return z, own - dot(z, z)
 
 
 def gram_schmidt(Q: Matrix, v: Vector) -> tuple[list[float], list[float]]:
@@ -82,7 +74,7 @@ def cholesky_qr(vectors: Matrix, tol: float) -> tuple[Matrix, Matrix, Matrix]:
         while (length := math.hypot(*rest)) > least:
             unit = tuple([entry / length for entry in rest])
             cosines = [1 - math.dist(unit, u) ** 2 / 2 for u in units]  # outruns dot
-            z, pivot = cholesky_row(C, cosines, 1.0)
+            z, pivot = cholesky_row(C, enumerate(cosines), 1.0)
             mix = back_substitute(C, z)
             if 1 + dot(mix, mix) < pivot * MOST_CONDITION**2:
                 units.append(unit)

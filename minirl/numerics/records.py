@@ -2,8 +2,7 @@
 
 import dataclasses
 from collections.abc import Callable
-from functools import wraps
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 T = TypeVar("T")
 Progress = Callable[[float], object]  # told what fraction of the work is done
@@ -30,18 +29,8 @@ def _brief(value: object) -> str:
     return f"[{', '.join(map(_brief, value[:3]))}, ... {len(value) - 3} more]"
 
 
-def cached_from(*names: str) -> Callable[[Callable[[Any], T]], Callable[[Any], T]]:
-    """Cache a record's one derived value, until a list of these names is changed."""
-
-    def decorate(method: Callable[[Any], T]) -> Callable[[Any], T]:
-        @wraps(method)
-        def cached(record: Any) -> T:
-            lists, kept = [getattr(record, name) for name in names], vars(record)
-            if kept.get("_lists") != lists:
-                kept.update(_cached=method(record), _lists=list(map(list, lists)))
-            answer: T = kept["_cached"]
-            return answer
-
-        return cached
-
-    return decorate
+def cached(record: Any, derive: Callable[..., T], *lists: Any) -> T:
+    """Return derive(*lists), which a record keeps until one of those is changed."""
+    if vars(record).get("_lists") != lists:
+        vars(record).update(_cached=derive(*lists), _lists=tuple(map(list, lists)))
+    return cast(T, record._cached)

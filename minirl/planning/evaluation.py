@@ -1,14 +1,14 @@
 """What a fixed policy is worth."""
 
+from minirl.numerics.chain import solve_chain
 from minirl.numerics.checks import check_integer, check_list, check_vector
 from minirl.numerics.linear import Matrix, Vector, dot, max_distance
 from minirl.numerics.multigrid import END
 from minirl.numerics.order import check_order
 from minirl.numerics.records import Progress
-from minirl.numerics.sparse import solve_chain
 from minirl.planning.endings import proper_actions, zero_reward_actions
 from minirl.planning.mdp import MDP, Outcome, expected_step
-from minirl.planning.simulator import Policy, action_probabilities, check_choice
+from minirl.planning.simulator import Policy, as_probabilities, check_choice
 from minirl.planning.stopping import (
     MOST_SWEEPS,
     check_no_overflow,
@@ -161,11 +161,8 @@ def policy_matrices(mdp: MDP, policy: Policy) -> tuple[list[list[float]], list[f
 
 def policy_outcomes(mdp: MDP, policy: Policy) -> list[list[Outcome]]:
     """Return each state's outcomes when the policy chooses the action."""
-    policy = policy if callable(policy) else check_list(policy, "policy", mdp.n_states)
-    return [
-        pool(actions, check_choice(policy, s, len(actions)))
-        for s, actions in enumerate(mdp.outcomes)
-    ]
+    choices = check_choices(policy, list(map(len, mdp.outcomes)))
+    return list(map(pool, mdp.outcomes, choices))
 
 
 def pool(actions: list[list[Outcome]], pi: int | list[float]) -> list[Outcome]:
@@ -178,8 +175,7 @@ def pool(actions: list[list[Outcome]], pi: int | list[float]) -> list[Outcome]:
 
 def policy_table(policy: Policy, counts: list[int]) -> list[list[float]]:
     """Return pi(a | s) for every state and action, given the counts of actions."""
-    policy = policy if callable(policy) else check_list(policy, "policy", len(counts))
-    return [action_probabilities(policy, s, n) for s, n in enumerate(counts)]
+    return list(map(as_probabilities, check_choices(policy, counts), counts))
 
 
 def end_zero_reward_loops(mdp: MDP, chain: list[list[Outcome]]) -> list[list[Outcome]]:
@@ -198,6 +194,12 @@ def _check_bounded(mdp: MDP, proper: dict[int, int]) -> None:
                 "a policy collects rewards from there for ever. Add an ending, or "
                 "use a gamma below 1"
             )
+
+
+def check_choices(policy: Policy, counts: list[int]) -> list[int | list[float]]:
+    """Return what a policy says in each state, given the counts of actions."""
+    policy = policy if callable(policy) else check_list(policy, "policy", len(counts))
+    return [check_choice(policy, s, n) for s, n in enumerate(counts)]
 
 
 def check_q(q: Matrix) -> list[list[float]]:

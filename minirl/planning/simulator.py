@@ -94,7 +94,11 @@ def check_choice(policy: Policy, s: State, n_actions: int) -> int | list[float]:
 
 def action_probabilities(policy: Policy, s: State, n_actions: int) -> list[float]:
     """Return pi(a | s) for each action a, whichever kind of policy this is."""
-    pi = check_choice(policy, s, n_actions)
+    return as_probabilities(check_choice(policy, s, n_actions), n_actions)
+
+
+def as_probabilities(pi: int | list[float], n_actions: int) -> list[float]:
+    """Write a single action as probabilities of 0 and 1."""
     return pi if isinstance(pi, list) else [float(a == pi) for a in range(n_actions)]
 
 

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from minirl.numerics.checks import check_integer, check_vector
 from minirl.numerics.linear import Matrix, Vector
-from minirl.numerics.records import cached_from, short_repr
+from minirl.numerics.records import cached, short_repr
 from minirl.supervised import scoring
 from minirl.supervised.losses import chance, logistic_loss
 from minirl.supervised.tables import Names, check_table
@@ -97,7 +97,10 @@ class AdditiveModel:
         return scoring.rules(self, names, answers)
 
     @property
-    @cached_from("stumps")
     def _sum(self) -> scoring.StumpSum:
-        stumps = [(h.column, h.threshold, h.below, h.above) for h in self.stumps]
-        return scoring.stump_sum(self.constant, stumps)
+        return cached(self, partial(sum_of_leaves, self.constant), self.stumps)
+
+
+def sum_of_leaves(constant: float, stumps: list[RegressionStump]) -> scoring.StumpSum:
+    steps = [(h.column, h.threshold, h.below, h.above) for h in stumps]
+    return scoring.stump_sum(constant, steps)

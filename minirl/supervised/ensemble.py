@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from minirl.numerics.checks import check_integer
 from minirl.numerics.linear import Matrix
-from minirl.numerics.records import cached_from, short_repr
+from minirl.numerics.records import cached, short_repr
 from minirl.supervised import scoring
 from minirl.supervised.losses import Loss, chance
 from minirl.supervised.stumps import Stump
@@ -110,9 +110,10 @@ class Ensemble:
         return scoring.rules(self, names, [self.labels[:: h.sign] for h in self.stumps])
 
     @property
-    @cached_from("stumps", "votes")
     def _sum(self) -> scoring.StumpSum:
-        pairs = [(h, h.sign * vote) for h, vote in zip(self.stumps, self.votes)]
-        return scoring.stump_sum(
-            0.0, [(h.column, h.threshold, -v, v) for h, v in pairs]
-        )
+        return cached(self, sum_of_votes, self.stumps, self.votes)
+
+
+def sum_of_votes(stumps: list[Stump], votes: list[float]) -> scoring.StumpSum:
+    pairs = [(h, h.sign * vote) for h, vote in zip(stumps, votes)]
+    return scoring.stump_sum(0.0, [(h.column, h.threshold, -v, v) for h, v in pairs])

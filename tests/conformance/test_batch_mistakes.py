@@ -6,7 +6,7 @@ from tests.conformance.mistakes import assert_caught
 MISTAKES = {
     "a transposed LSTD matrix": (
         "lstd",
-        "batch.normal_equations:add_outer",
+        "numerics.sparse:add_outer",
         "row[j] = row[j]",
         "A[j][i] = A[j][i]",
     ),

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 import minirl as rl
-from minirl.kernel import sparse
+from minirl.numerics import cholesky
 from tests.kernel.examples import GAMMA, close
 
 
@@ -17,13 +17,13 @@ def corridor(n, ends=True):
 @pytest.fixture
 def products(monkeypatch):
     """Count the multiplications in the triangular solves."""
-    counts, real = [], sparse.substitute
+    counts, real = [], cholesky.substitute
 
     def substitute(L, b, size, z):
         return real(L, (counts.append(len(z)) or pair for pair in b), size, z)
 
-    for module in "sparse", "dictionary":
-        monkeypatch.setattr(f"minirl.kernel.{module}.substitute", substitute)
+    for module in "numerics.cholesky", "kernel.dictionary":
+        monkeypatch.setattr(f"minirl.{module}.substitute", substitute)
     return counts
 
 
@@ -77,7 +77,7 @@ def test_too_many_points_are_refused_before_any_solve(products):
 def test_too_many_linked_points_are_refused(monkeypatch):
     with pytest.raises(ValueError, match=r"over 700.*cut off"):
         rl.gptd(corridor(710, ends=False), rl.delta_kernel, 0.999)
-    monkeypatch.setattr(sparse, "MOST_LINKS", 20)
+    monkeypatch.setattr("minirl.kernel.dictionary.MOST_LINKS", 20)
     with pytest.raises(ValueError, match="linked to over 20"):
         rl.sparse_dictionary(range(30), lambda x, y: 1 + (x == y))
     rng = Random(0)  # short episodes, which link the states only between them

@@ -32,7 +32,7 @@ def lowest_eigen(rows, count):
 @pytest.fixture(params=["factored", "too dense to factor"])
 def either_operator(request, monkeypatch):
     if request.param != "factored":
-        monkeypatch.setattr(eigen, "sparse_solver", lambda rows, shift: None)
+        monkeypatch.setattr(eigen, "shifted_inverse", lambda rows, shift: None)
 
 
 @pytest.mark.parametrize("n", [1, 2, 7, 20])
@@ -102,13 +102,13 @@ def test_random_graphs_agree_with_numpy(seed, either_operator):
 
 
 def test_a_longer_corridor_takes_no_more_solves(monkeypatch):
-    sizes, factor = [], eigen.sparse_solver
+    sizes, factor = [], eigen.shifted_inverse
 
     def counting(rows, shift):
         solve = factor(rows, shift)
         return lambda b: sizes.append(len(b)) or solve(b)
 
-    monkeypatch.setattr(eigen, "sparse_solver", counting)
+    monkeypatch.setattr(eigen, "shifted_inverse", counting)
     for n in 100, 2000:
         eigen.lowest_eigenvectors(laplacian({i: [i + 1] for i in range(n - 1)})[1], 5)
     assert 0 < sizes.count(2000) <= 1.5 * sizes.count(100)
@@ -116,5 +116,5 @@ def test_a_longer_corridor_takes_no_more_solves(monkeypatch):
 
 def test_a_graph_that_fills_in_is_not_factored():
     _, L = laplacian({i: range(120) for i in range(120)})
-    assert eigen.sparse_solver(L, 1.0) is None
+    assert eigen.shifted_inverse(L, 1.0) is None
     assert lowest_eigen(L, 3)[0] == pytest.approx([0, 120, 120], abs=1e-9)

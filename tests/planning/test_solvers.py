@@ -300,3 +300,18 @@ def test_policy_iteration_needs_few_rounds_in_a_winding_corridor(slip):
     best = policy_iteration(maze)
     assert best.iterations <= 5
     assert best.values == pytest.approx(value_iteration(maze).values, abs=1e-7)
+
+
+@pytest.mark.parametrize("gamma", [0.9, 0.99])
+def test_policy_iteration_stops_on_ties_among_values_of_all_sizes(
+    gamma,
+):
+    # Rewards that only shape by a potential make that potential every policy's value.
+    rng, grid = Random(1), grid_world(["." * 30] * 30, gamma, slip=0.2)
+    phi = [rng.uniform(-1, 1) * 10 ** rng.randrange(6) for _ in grid.outcomes]
+    shaped = [
+        [[(p, t, phi[s] - gamma * phi[t], False) for p, t, _, _ in o] for o in row]
+        for s, row in enumerate(grid.outcomes)
+    ]
+    solution = policy_iteration(MDP(shaped, gamma), max_iterations=30)
+    assert solution.values == pytest.approx(phi, abs=1e-7)
