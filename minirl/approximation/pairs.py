@@ -5,8 +5,7 @@ from typing import Any
 
 from minirl.approximation.features import Sparse
 from minirl.approximation.models import Model
-from minirl.numerics.checks import check_list
-from minirl.numerics.grid import Point, check_point
+from minirl.numerics.grid import Point, check_point, check_points
 from minirl.numerics.linear import Vector
 
 
@@ -26,9 +25,7 @@ def pair_model(model: Model, actions: Sequence[Point]) -> Model:
     """
     if not isinstance(model, Model) or model.n_actions != 1:
         raise ValueError("model must have one output, like linear_model(features)")
-    listed = check_list(actions, "actions")
-    size = len(check_point(listed[0], "actions[0]"))
-    tails = [tuple(check_point(u, f"actions[{a}]", size)) for a, u in enumerate(listed)]
+    tails = [tuple(u) for u in check_points(actions, "actions")]
 
     def encode(s: Point) -> list[Any]:
         head = tuple(check_point(s, "the state"))

@@ -1,11 +1,11 @@
 """Proto-value functions: the smoothest features that a graph of states allows."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from minirl.approximation.features import Features
-from minirl.numerics.checks import check_integer, check_list
+from minirl.numerics.checks import check_hashable, check_integer, check_list
 from minirl.numerics.eigen import SparseRows, lowest_eigenvectors
 from minirl.numerics.linear import transpose
 from minirl.planning.mdp import MDP
@@ -95,6 +95,6 @@ def _check_graph(graph: Any) -> Graph:
 
 
 def _check_state(s: Any) -> Any:
-    if not isinstance(s, Hashable) or s != s:
-        raise ValueError(f"a graph's states are numbers, text or tuples, not {s!r}")
+    if check_hashable(s, "a graph's state") != s:
+        raise ValueError(f"a graph's state must be a value that equals itself, not {s}")
     return s

@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Sequence
 from functools import partial
 from typing import Any
 
-from minirl.numerics.checks import check_list, check_vector
+from minirl.numerics.checks import check_hashable, check_list, check_vector
 from minirl.numerics.linear import Vector
 
 Predictor = Callable[[Any], float]  # a function from an input to a number
@@ -23,12 +23,7 @@ def table_regressor(xs: Sequence[Hashable], ys: Vector) -> Predictor:
     inputs = check_list(xs, "xs")
     groups: dict[Hashable, list[float]] = {}
     for i, (x, y) in enumerate(zip(inputs, check_vector(ys, "ys", len(inputs)))):
-        try:
-            groups.setdefault(x, []).append(y)
-        except TypeError:
-            raise ValueError(
-                f"xs[{i}] must be a number, a string or a tuple, not {x!r}"
-            ) from None
+        groups.setdefault(check_hashable(x, f"xs[{i}]"), []).append(y)
     means = {x: sum(group) / len(group) for x, group in groups.items()}
     return partial(look_up, means)
 

@@ -19,7 +19,14 @@ from minirl.approximation.features import (
 )
 from minirl.approximation.kernels import Kernel, bell, check_widths, linear_kernel
 from minirl.numerics.checks import check_integer, check_list
-from minirl.numerics.grid import Counts, Point, check_box, check_counts, check_point
+from minirl.numerics.grid import (
+    Counts,
+    Point,
+    check_box,
+    check_counts,
+    check_point,
+    check_points,
+)
 from minirl.numerics.linear import Matrix, Vector
 
 MOST_TERMS = 1_000_000
@@ -179,10 +186,8 @@ def kernel_features(kernel: Kernel, points: Sequence[Any]) -> Features:
 
 
 def _check_bumps(centres: Sequence[Point], width: Point) -> tuple[Matrix, Vector]:
-    listed = check_list(centres, "centres")
-    d = len(check_point(listed[0], "centres[0]"))
-    points = [list(check_point(c, f"centres[{j}]", d)) for j, c in enumerate(listed)]
-    return points, check_widths(width, d)
+    points = [list(c) for c in check_points(centres, "centres")]
+    return points, check_widths(width, len(points[0]))
 
 
 def _check_terms(size: int, cause: str) -> int:

@@ -5,8 +5,8 @@ from functools import partial
 from typing import Any
 
 from minirl.approximation.regressors import Predictor, Regressor
-from minirl.numerics.checks import check_integer, check_list, check_vector
-from minirl.numerics.grid import check_point
+from minirl.numerics.checks import check_integer, check_vector
+from minirl.numerics.grid import check_point, check_points
 from minirl.numerics.linear import Matrix, Vector, transpose
 from minirl.numerics.sampling import Rng, check_rng, uniform
 from minirl.numerics.tolerances import TIE
@@ -38,12 +38,10 @@ def extra_trees(rng: Rng, *, trees: int = 10, min_split: int = 5) -> Regressor:
     min_split = check_integer(min_split, "min_split", 2)
 
     def fit(xs: Sequence[Any], ys: Vector) -> Predictor:
-        points = check_list(xs, "xs")
-        width = len(check_point(points[0], "xs[0]"))
-        rows = [check_point(x, f"xs[{i}]", width) for i, x in enumerate(points)]
+        rows = check_points(xs, "xs")
         columns, targets = transpose(rows), check_vector(ys, "ys", len(rows))
         roots = [grow_tree(columns, targets, min_split, rng) for _ in range(trees)]
-        return partial(forest_mean, roots, width)
+        return partial(forest_mean, roots, len(columns))
 
     return fit
 

@@ -14,7 +14,7 @@ from minirl.batch.equations import Equation, difference, model_equations
 from minirl.batch.normal_equations import normal_equations, solver
 from minirl.batch.regression import solve_system
 from minirl.numerics.checks import check_integer, check_list
-from minirl.numerics.grid import Point, check_point
+from minirl.numerics.grid import Point, check_point, check_points
 from minirl.numerics.linear import (
     Matrix,
     Vector,
@@ -195,10 +195,8 @@ def check_bumps(
 ) -> tuple[Matrix, list[Bump]]:
     """Return each state's position and the starting bumps, all in one dimension."""
     n = mdp.n_states
-    listed = check_list(range(n) if positions is None else positions, "positions", n)
-    d = len(check_point(listed[0], "positions[0]"))
-    points = [check_point(x, f"positions[{s}]", d) for s, x in enumerate(listed)]
-    centres = check_list(centres, "centres")
+    points = check_points(range(n) if positions is None else positions, "positions", n)
+    centres, d = check_list(centres, "centres"), len(points[0])
     return points, [
         Bump(list(check_point(centres[j], f"centres[{j}]", d)), w)
         for j, w in enumerate(check_widths(width, len(centres)))

@@ -1,13 +1,14 @@
 """Encoding and weighting the states of a batch."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from minirl.approximation.features import Features, Sparse
 from minirl.approximation.models import Model
 from minirl.learning.samples import check_encodable
-from minirl.numerics.checks import check_nonnegative
+from minirl.numerics.checks import check_integer, check_list, check_nonnegative
 from minirl.numerics.linear import Vector
+from minirl.planning.mdp import MDP
 
 
 def encode_all(model: Model, xs: Iterable[Any], name: str) -> list[Sparse]:
@@ -18,6 +19,12 @@ def encode_all(model: Model, xs: Iterable[Any], name: str) -> list[Sparse]:
 def bump_heights(features: Features, unit: float = 1.0) -> list[float]:
     """Return `unit` times the height of each bump, and 0 for the other features."""
     return [unit * features.scale(j) * features.bump(j) for j in range(features.size)]
+
+
+def check_states(mdp: MDP, states: Sequence[int]) -> list[int]:
+    """Return a list of states of the MDP."""
+    listed, last = check_list(states, "states"), mdp.n_states - 1
+    return [check_integer(s, f"states[{i}]", 0, last) for i, s in enumerate(listed)]
 
 
 def check_state_weights(given: Vector | None, n_states: int | None) -> list[float]:

@@ -19,6 +19,7 @@ from minirl.learning.coverage import (
     regressor_coverage,
     unconstrained,
 )
+from minirl.learning.driver import check_snapshots
 from minirl.learning.samples import (
     ActionCount,
     action_count,
@@ -185,9 +186,7 @@ def _check_batch(
         )
     check_number(gamma, "gamma", 0, 1)
     check_integer(iterations, "iterations", 1)
-    if not isinstance(snapshots, Iterable):
-        raise ValueError(f"snapshots must list iteration counts, not {snapshots!r}")
-    wanted = {check_integer(n, "a snapshot", 1, iterations) for n in snapshots}
+    wanted = check_snapshots(snapshots, "iteration", 1, iterations)
     checked = check_samples(samples)
     most = check_actions_tried(checked, n_actions)
     return checked, partial(_check_fit, fit), most, wanted

@@ -1,6 +1,5 @@
 """Solving an MDP as a linear program, exactly or within the span of some features."""
 
-from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import accumulate
@@ -10,13 +9,13 @@ from minirl.approximation.features import Features, Sparse
 from minirl.approximation.indicators import lookup_table
 from minirl.approximation.models import Model, linear_model
 from minirl.approximation.value_function import Available, action_values, value
-from minirl.batch.encoding import check_state_weights, encode_all
-from minirl.numerics.checks import check_integer, check_list
+from minirl.batch.encoding import check_state_weights, check_states, encode_all
+from minirl.numerics.checks import check_integer
 from minirl.numerics.linear import Vector, argmax
 from minirl.numerics.order import check_order
 from minirl.numerics.pivoting import SimplexResult
 from minirl.numerics.records import short_repr
-from minirl.numerics.sampling import Rng, check_rng
+from minirl.numerics.sampling import Rng, check_rng, index_from_totals
 from minirl.numerics.simplex import sparse_simplex
 from minirl.numerics.tolerances import ROUNDING, TIE
 from minirl.planning.endings import zero_reward_actions
@@ -90,7 +89,8 @@ def approximate_lp(
     """
     check_order("approximate_lp", mdp=mdp, features=features)
     c = state_relevance(state_weights, mdp.n_states)
-    kept = _check_states(states, mdp.n_states)
+    every = range(mdp.n_states)
+    kept = every if states is None else sorted(set(check_states(mdp, states)))
     model = linear_model(features)
     phis = encode_all(model, range(mdp.n_states), "states")
 
@@ -160,11 +160,9 @@ def sample_states(state_weights: Vector, count: int, rng: Rng) -> list[int]:
         [1, 0, 0, 0, 0]
     """
     check_rng(rng)
-    # The rule of `weighted_index`, with the running totals found once for all draws.
     totals = list(accumulate(state_relevance(state_weights, None)))
-    last = totals.index(totals[-1])
     draws = range(check_integer(count, "count", 1))
-    return [bisect_right(totals, rng.random(), hi=last) for _ in draws]
+    return [index_from_totals(totals, rng) for _ in draws]
 
 
 def weighted_sum(parts: Sequence[tuple[float, Sparse]]) -> Sparse:
@@ -182,13 +180,6 @@ def state_relevance(given: Vector | None, n: int | None) -> list[float]:
     heaviest = max(weights)
     scale = fsum(weight / heaviest for weight in weights)
     return [weight / heaviest / scale for weight in weights]
-
-
-def _check_states(states: Sequence[int] | None, n: int) -> Sequence[int]:
-    if states is None:
-        return range(n)
-    listed = enumerate(check_list(states, "states"))
-    return sorted({check_integer(s, f"states[{j}]", 0, n - 1) for j, s in listed})
 
 
 def _check_solved(result: SimplexResult, mdp: MDP, sampled: bool) -> None:

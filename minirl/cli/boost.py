@@ -18,14 +18,9 @@ from minirl.cli.files import (
 from minirl.cli.main import Subparsers
 from minirl.cli.progress import progress_line
 from minirl.data.table import few
-from minirl.data.table_model import (
-    BoostReport,
-    Classifier,
-    TableModel,
-    boost_table,
-    members,
-)
+from minirl.data.table_model import BoostReport, Classifier, TableModel, boost_table
 from minirl.supervised.losses import exponential_loss, logistic_loss
+from minirl.supervised.multiclass import members
 
 LOSSES = {"exponential": exponential_loss, "logistic": logistic_loss}
 DETAILS = """\

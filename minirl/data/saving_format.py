@@ -31,11 +31,8 @@ class Writer:
             return x if math.isfinite(x) else {"@float": str(x)}
         if type(x) in (list, ReadOnlyList, range):
             items = [self.write(item, place) for item in x]
-            alike = len(x) >= FEWEST_REPEATS and set(map(type, items)) in (
-                {int},
-                {float},
-            )
-            repeated = alike and min(items) == max(items)
+            alike = set(map(type, items)) in ({int}, {float})
+            repeated = alike and len(x) >= FEWEST_REPEATS and min(items) == max(items)
             return {"@repeat": [items[0], len(x)]} if repeated else items
         if isinstance(x, tuple) and not isinstance(x, Activation):
             return {"@tuple": [self.write(item, place) for item in x]}

@@ -49,9 +49,8 @@ from minirl.supervised.losses import exponential_loss, logistic_loss
 from minirl.supervised.multiclass import OneAgainstRest
 from minirl.supervised.stumps import Stump
 
-Calls = dict[
-    str, tuple[Callable[..., Any], str]
-]  # a function, and its arguments' names
+# A function, and its arguments' names.
+Calls = dict[str, tuple[Callable[..., Any], str]]
 
 # Dataclasses, saved field by field.
 RECORDS: dict[str, Any] = {

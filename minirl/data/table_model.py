@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from statistics import fmean
 
 from minirl.data.cells import value_of
@@ -16,7 +16,7 @@ from minirl.supervised.ensemble import Ensemble
 from minirl.supervised.lasso_selection import lasso_cv
 from minirl.supervised.linear_fit import CrossValidatedFit, LassoFit
 from minirl.supervised.losses import Loss, exponential_loss
-from minirl.supervised.multiclass import OneAgainstRest
+from minirl.supervised.multiclass import OneAgainstRest, members
 from minirl.supervised.splits import train_test_split
 
 Classifier = Ensemble | OneAgainstRest
@@ -82,14 +82,6 @@ class TableModel:
                     rule = rule.replace(f"{x.name} > 0.5", test, 1)
                 rules.append(rule)
         return rules
-
-
-def members(fit: Classifier) -> list[Ensemble]:
-    """Return a classifier's ensembles, each labelled with what it decides."""
-    if isinstance(fit, Ensemble):
-        return [fit]
-    pairs = zip(fit.members, fit.labels)
-    return [replace(member, labels=(f"not {c}", c)) for member, c in pairs]
 
 
 @dataclass(frozen=True)

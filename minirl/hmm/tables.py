@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from minirl.numerics.checks import check_distribution, check_list
+from minirl.numerics.checks import check_distribution, check_hashable, check_list
 
 
 def check_tables(
@@ -89,12 +89,7 @@ def _check_row(row: Any, place: str, names: list[Any]) -> list[float]:
 def _check_names(names: Any, name: str, count: int | None = None) -> list[Any]:
     listed, seen = check_list(names, name, count), set()
     for i, entry in enumerate(listed):
-        try:
-            if entry in seen:
-                raise ValueError(f"{name}[{i}] repeats the name {entry!r}")
-            seen.add(entry)
-        except TypeError:
-            raise ValueError(
-                f"{name}[{i}] must be text, a number or a tuple, not {entry!r}"
-            ) from None
+        if check_hashable(entry, f"{name}[{i}]") in seen:
+            raise ValueError(f"{name}[{i}] repeats the name {entry!r}")
+        seen.add(entry)
     return listed

@@ -5,15 +5,15 @@ from dataclasses import dataclass, field
 
 from minirl.approximation.kernels import Kernel
 from minirl.approximation.value_function import Estimate, value
-from minirl.kernel.residual_elimination import bre_gp, check_states
+from minirl.batch.encoding import check_states
+from minirl.kernel.residual_elimination import bre_gp
 from minirl.numerics.checks import check_integer
 from minirl.numerics.linear import max_distance
 from minirl.numerics.order import check_order
 from minirl.numerics.records import Progress, short_repr
-from minirl.numerics.tolerances import TIE
 from minirl.planning.evaluation import lookahead, q_from_values
 from minirl.planning.improvement import greedy_policy
-from minirl.planning.iteration import improve_actions, iterate_policies
+from minirl.planning.iteration import improve_actions, iterate_policies, tie_margin
 from minirl.planning.mdp import MDP
 from minirl.planning.policy_iteration import Solution
 from minirl.planning.simulator import Policy
@@ -83,7 +83,7 @@ def bre_policy_iteration(
         for s in reached:
             values[s] = value(v, s)
         q = [lookahead(mdp, values, s) for s in chosen]
-        return improve_actions(actions, q, 10 * TIE * max(abs(max(row)) for row in q))
+        return improve_actions(actions, q, tie_margin(q))
 
     limit = check_integer(max_iterations, "max_iterations", 1)
     v, actions, iterations, cycle = iterate_policies(

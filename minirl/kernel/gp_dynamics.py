@@ -9,7 +9,7 @@ from typing import NamedTuple
 from minirl.approximation.kernels import Kernel
 from minirl.kernel.dictionary import KernelDictionary, sparse_dictionary
 from minirl.kernel.posterior import Equation, bayesian_regression, linear_variance
-from minirl.learning.samples import ActionCount, check_action_counts, check_samples
+from minirl.learning.samples import ActionCount, check_actions_tried, check_samples
 from minirl.numerics.checks import check_integer
 from minirl.numerics.grid import check_point
 from minirl.numerics.linear import Matrix, Vector, add_scaled, sparse_dot
@@ -127,10 +127,8 @@ def gp_predict(dictionary: KernelDictionary, fits: list[Fit], x: State) -> Predi
 
 def _check_moves(samples: list[Sample], n_actions: ActionCount) -> list[list[Sample]]:
     """Return each action's samples, if a normal distribution can describe them."""
-    count = check_action_counts(samples, n_actions)
+    count = check_actions_tried(samples, n_actions)
     taken = [[sample for sample in samples if sample.action == a] for a in range(count)]
-    if [] in taken:
-        raise ValueError(f"no sample takes action {taken.index([])}, so it's unknown")
     moves = Counter(
         (tuple(check_point(s, "a state")), a, tuple(check_point(s2, "a next state")))
         for s, a, _, s2, done in samples

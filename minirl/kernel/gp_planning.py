@@ -13,12 +13,11 @@ from minirl.kernel.gp_dynamics import Dynamics
 from minirl.learning.samples import ActionCount
 from minirl.numerics.checks import check_integer, check_list, check_number
 from minirl.numerics.elimination import solve_linear
-from minirl.numerics.grid import Point, check_point
+from minirl.numerics.grid import Point, check_point, check_points
 from minirl.numerics.linear import Matrix, Vector, add_scaled, argmax, dot
 from minirl.numerics.order import check_order
 from minirl.numerics.records import Progress, short_repr
-from minirl.numerics.tolerances import TIE
-from minirl.planning.iteration import improve_actions, iterate_policies
+from minirl.planning.iteration import improve_actions, iterate_policies, tie_margin
 from minirl.planning.simulator import State
 
 MOST_SUPPORT = 2000  # each round solves a dense system of this size
@@ -128,7 +127,7 @@ def gp_policy_iteration(
 
     def improve(actions: list[int], w: list[float]) -> list[int]:
         q = [[r + dot(row, w) for r, row in steps] for steps in ahead]
-        return improve_actions(actions, q, 10 * TIE * max(abs(max(row)) for row in q))
+        return improve_actions(actions, q, tie_margin(q))
 
     first = [argmax([r for r, _ in steps]) for steps in ahead]
     limit = check_integer(max_iterations, "max_iterations", 1)
@@ -206,11 +205,9 @@ def _check_plan(
             f"{type(dynamics).__name__}. To plan on an MDP, use bre_policy_iteration"
         )
     check_number(gamma, "gamma", 0, 1)
-    listed = check_list(support, "support")
-    check_integer(len(listed), "the number of support points", 1, MOST_SUPPORT)
-    size = len(check_point(listed[0], "support[0]"))
-    points = [check_point(x, f"support[{i}]", size) for i, x in enumerate(listed)]
-    return points, check_widths(width, size)
+    points = check_points(support, "support")
+    check_integer(len(points), "the number of support points", 1, MOST_SUPPORT)
+    return points, check_widths(width, len(points[0]))
 
 
 def _check_reach(ahead: list[Steps]) -> list[Steps]:

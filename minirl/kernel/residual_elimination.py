@@ -8,6 +8,7 @@ from functools import partial
 from minirl.approximation.kernels import Kernel
 from minirl.approximation.models import Model, linear_model
 from minirl.approximation.value_function import Available, action_values, greedy, value
+from minirl.batch.encoding import check_states
 from minirl.kernel.dictionary import MOST_LINKS, KernelDictionary, sparse_dictionary
 from minirl.kernel.posterior import (
     GPValueFunction,
@@ -20,7 +21,7 @@ from minirl.kernel.posterior import (
     observe,
     variance,
 )
-from minirl.numerics.checks import check_integer, check_list, check_number
+from minirl.numerics.checks import check_integer, check_number
 from minirl.numerics.cholesky import cholesky_row, solve_each
 from minirl.numerics.errors import ConvergenceError
 from minirl.numerics.linear import Matrix, Vector, argmax, sparse_dot
@@ -225,12 +226,6 @@ def support_vector_regression(
             del L[support.index(leaving) :]
         w = dense(mix(c, H.__getitem__), m)
     raise ConvergenceError("the support vectors keep changing: widen the tube")
-
-
-def check_states(mdp: MDP, states: Sequence[int]) -> list[int]:
-    """Return a list of states of the MDP."""
-    listed, last = check_list(states, "states"), mdp.n_states - 1
-    return [check_integer(s, f"states[{i}]", 0, last) for i, s in enumerate(listed)]
 
 
 def _check_residuals(H: list[SparseVector], R: Vector, w: Vector, tube: float) -> None:

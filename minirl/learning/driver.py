@@ -1,5 +1,6 @@
 """The driver: it runs a learner's episodes, keeps its budget, and records curves."""
 
+import math
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from copy import copy
@@ -68,16 +69,21 @@ def check_budget(
     default_steps: int = DEFAULT_STEPS,
 ) -> Budget:
     """Return a budget in episodes or else in steps, long enough for the snapshots."""
-    if not isinstance(snapshots, Iterable):
-        raise ValueError(f"snapshots must list episode counts, not {snapshots!r}")
     if episodes is None:
         steps = default_steps if steps is None else check_integer(steps, "steps", 1)
-        wanted = {check_integer(n, "a snapshot") for n in snapshots}
+        wanted = check_snapshots(snapshots, "episode", 0, math.inf)
         episodes = max(wanted, default=0)
     elif steps is None:
         episodes, steps = check_integer(episodes, "episodes", 1), 0
-        wanted = {check_integer(n, "a snapshot", 0, episodes) for n in snapshots}
+        wanted = check_snapshots(snapshots, "episode", 0, episodes)
     else:
         raise ValueError("give episodes or steps, but not both")
     max_steps = check_integer(max_steps, "max_steps", 1)
     return Budget(episodes, steps, max_steps, wanted, progress)
+
+
+def check_snapshots(given: Iterable[int], unit: str, low: int, high: float) -> set[int]:
+    """Return the counts of episodes or iterations at which to keep the values."""
+    if not isinstance(given, Iterable):
+        raise ValueError(f"snapshots must list {unit} counts, not {given!r}")
+    return {check_integer(n, "a snapshot", low, high) for n in given}

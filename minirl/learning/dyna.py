@@ -10,7 +10,7 @@ from minirl.learning.gradient import gradient_step
 from minirl.learning.schedules import Rate
 from minirl.learning.settings import Initial, Settings, check_control
 from minirl.learning.training import Learned, train
-from minirl.numerics.checks import check_integer
+from minirl.numerics.checks import check_hashable, check_integer
 from minirl.numerics.sampling import Rng, random_index
 from minirl.planning.simulator import Sample, Simulator, State
 
@@ -36,7 +36,7 @@ class SampleModel:
 
     def add(self, sample: Sample) -> None:
         """Remember a real step."""
-        if check_hashable(sample.state) not in self.places:
+        if check_hashable(sample.state, "a state") not in self.places:
             self.places[sample.state] = len(self.seen)
             self.seen.append({})
         tried = self.seen[self.places[sample.state]]
@@ -103,15 +103,3 @@ def dyna_q(
             s = s2
 
     return train(run, setup)
-
-
-def check_hashable(s: State) -> State:
-    """Return a state if it can be the key of a dict."""
-    try:
-        hash(s)
-    except TypeError:
-        raise ValueError(
-            f"a model files its samples by state, so {s!r:.40} must be hashable: "
-            "use a tuple"
-        ) from None
-    return s

@@ -48,6 +48,17 @@ def _out_of_range(value: float, name: str, low: float, high: float) -> ValueErro
     return ValueError(f"{name} must be {span}, not {value}")
 
 
+def check_hashable(value: Any, name: str) -> Any:
+    """Return `value` if it can be the key of a dict."""
+    try:
+        hash(value)
+    except TypeError:
+        raise ValueError(
+            f"{name} must be hashable (numbers, text or tuples), not {value!r:.60}"
+        ) from None
+    return value
+
+
 def check_list(items: Any, name: str, length: int | None = None) -> list[Any]:
     """Return any sequence as a list that is not empty, and has `length` if given."""
     if type(items) in (list, tuple) and items and length in (None, len(items)):

@@ -32,6 +32,13 @@ def check_point(x: Any, name: str, dimension: int | None = None) -> Vector:
     return check_vector(x, name, dimension)
 
 
+def check_points(points: Any, name: str, count: int | None = None) -> list[Vector]:
+    """Return a list of points that all have the dimension of the first."""
+    listed = check_list(points, name, count)
+    size = len(check_point(listed[0], f"{name}[0]"))
+    return [check_point(x, f"{name}[{i}]", size) for i, x in enumerate(listed)]
+
+
 def is_sequence(x: Any) -> bool:
     """Tell a list, or an array with at least one axis, from a single value."""
     return hasattr(x, "__len__") and getattr(x, "ndim", 1) > 0

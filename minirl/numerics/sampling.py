@@ -5,6 +5,7 @@ of Python, and a port can replay a recorded list of uniform numbers.
 """
 
 import math
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from typing import Protocol, TypeVar
 
@@ -45,6 +46,11 @@ def weighted_index(probabilities: Sequence[float], rng: Rng) -> int:
             return i
     # Rounding left the total just under 1.
     return max(i for i, p in enumerate(probabilities) if p > 0)
+
+
+def index_from_totals(totals: Sequence[float], rng: Rng) -> int:
+    """Draw as `weighted_index` does, from running totals kept for many draws."""
+    return bisect_right(totals, rng.random(), hi=bisect_left(totals, totals[-1]))
 
 
 def normal(rng: Rng) -> float:

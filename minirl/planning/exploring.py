@@ -6,7 +6,12 @@ from itertools import islice
 from sys import getsizeof
 from typing import Any, NamedTuple
 
-from minirl.numerics.checks import check_distribution, check_integer, check_list
+from minirl.numerics.checks import (
+    check_distribution,
+    check_hashable,
+    check_integer,
+    check_list,
+)
 
 Outcomes = Callable[[Any, Any], Iterable[tuple[Any, ...]]]
 """A function from (state, action) to its (probability, next state, reward) tuples."""
@@ -68,7 +73,7 @@ def _check_problem(
     offered = actions if callable(actions) else lambda state: shared
     if isinstance(start, Mapping):
         return dict(zip(start, check_distribution(start.values(), "start"))), offered
-    _check_hashable(start, "start")
+    check_hashable(start, "start")
     return {start: 1.0}, offered
 
 
@@ -78,7 +83,7 @@ def _check_actions(given: Any, state: Any) -> list[Any]:
     listed = list(islice(given, MOST_ACTIONS + 1))
     if len(listed) > MOST_ACTIONS:
         raise ValueError(f"{state!r} has more than {MOST_ACTIONS:,} actions")
-    _check_hashable(tuple(listed), "each action")
+    check_hashable(tuple(listed), "each action")
     return listed
 
 
@@ -97,16 +102,6 @@ def _check_outcomes(given: Any, state: Any, action: Any, room: int) -> list[Any]
                 f"and a hashable state such as a tuple; not {reprlib.repr(outcome)}"
             ) from None
     return clean
-
-
-def _check_hashable(given: Any, name: str) -> None:
-    try:
-        hash(given)
-    except TypeError:
-        raise ValueError(
-            f"{name} must be hashable, as text, numbers and tuples are: "
-            f"got {reprlib.repr(given)}"
-        ) from None
 
 
 def _check_room(states_fit: bool, room: int, states: list[Any]) -> None:

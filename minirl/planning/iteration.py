@@ -6,6 +6,7 @@ from typing import TypeVar
 from minirl.numerics.errors import ConvergenceError
 from minirl.numerics.linear import Vector
 from minirl.numerics.records import Progress
+from minirl.numerics.tolerances import TIE
 
 Actions = TypeVar("Actions")
 Estimate = TypeVar("Estimate")
@@ -53,3 +54,8 @@ def improve_actions(
         a if row[a] >= max(row) - margin else row.index(max(row))
         for a, row in zip(actions, q)
     ]
+
+
+def tie_margin(q: Iterable[Vector]) -> float:
+    """Return the gain that may be only the rounding of a kernel method's solve."""
+    return 10 * TIE * max(abs(max(row)) for row in q)

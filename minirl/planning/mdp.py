@@ -1,14 +1,13 @@
 """A finite Markov decision process, checked once when it is built."""
 
-from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import accumulate, compress
+from itertools import accumulate
 from typing import Any, Self
 
 from minirl.numerics.checks import check_integer, check_list, check_number
 from minirl.numerics.linear import Vector
-from minirl.numerics.sampling import Rng
+from minirl.numerics.sampling import Rng, index_from_totals
 from minirl.planning.exploring import Actions, Outcomes, explore
 from minirl.planning.matrices import read_matrices
 from minirl.planning.mdp_checks import (
@@ -65,8 +64,7 @@ class MDP:
         states = check_list(outcomes, "outcomes")
         n = self.n_states = len(states)
         self.start_probabilities = check_start(start, n)
-        self._starts = list(compress(range(n), self.start_probabilities))
-        self._totals = list(accumulate(filter(None, self.start_probabilities)))
+        self._totals = list(accumulate(self.start_probabilities))
         self.states = check_names(state_names, "state_names", n)
         self.state_names = list(map(str, self.states))
         states = [
@@ -243,13 +241,12 @@ class MDP:
 
     def start(self, rng: Rng) -> int:
         """Draw a first state, as `weighted_index` would, with one uniform number."""
-        if not self._starts:
+        if not self._totals:
             raise ValueError(
                 "this MDP has no start: build it with start=, or give from_gymnasium "
                 "the environment itself"
             )
-        last = len(self._starts) - 1
-        return self._starts[bisect_right(self._totals, rng.random(), hi=last)]
+        return index_from_totals(self._totals, rng)
 
     def step(self, s: int, a: int, rng: Rng) -> tuple[int, float, bool]:
         """Draw (next state, reward, done), with one uniform number."""

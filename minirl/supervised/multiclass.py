@@ -81,15 +81,19 @@ class OneAgainstRest:
 
     def rules(self, names: Sequence[str] | None = None) -> list[str]:
         """Return each member's stumps in words, one member after another."""
-        return [
-            rule
-            for member, label in zip(self.members, self.labels)
-            for rule in replace(member, labels=(f"not {label}", label)).rules(names)
-        ]
+        return [rule for member in members(self) for rule in member.rules(names)]
 
     @property
     def _sum(self) -> list[scoring.StumpSum]:
         return [member._sum for member in self.members]
+
+
+def members(fit: Ensemble | OneAgainstRest) -> list[Ensemble]:
+    """Return a classifier's ensembles, each labelled with what it decides."""
+    if isinstance(fit, Ensemble):
+        return [fit]
+    pairs = zip(fit.members, fit.labels)
+    return [replace(member, labels=(f"not {c}", c)) for member, c in pairs]
 
 
 def scores(sums: list[scoring.StumpSum], x: Vector) -> list[float]:

@@ -110,7 +110,7 @@ def test_bad_observations_are_named(observations, message):
         ({"emission": [[1, 0], [1]]}, r"emission\[1\] has 1 entry, but needs 2"),
         ({"emission": [[1, 0], [math.nan, 1]]}, r"emission\[1\]\[0\] must be finite"),
         ({"states": ["a", "a"]}, r"states\[1\] repeats the name 'a'"),
-        ({"states": [["a"], "b"]}, r"states\[0\] must be text"),
+        ({"states": [["a"], "b"]}, r"states\[0\] must be hashable"),
         ({"symbols": "abc"}, "symbols has 3 entries, but needs 2"),
     ],
 )

@@ -103,7 +103,7 @@ def test_bad_input_to_dyna_is_named():
     lists = SimpleNamespace(
         gamma=1, n_actions=len, start=lambda _: [0], step=lambda *_: ([0], 1, True)
     )
-    with pytest.raises(ValueError, match=r"\[0\] must be hashable"):
+    with pytest.raises(ValueError, match=r"must be hashable.* not \[0\]"):
         rl.dyna_q(lists, rl.Features(1, lambda s: [(0, 1)]), Random(0))
     with pytest.raises(ValueError, match="planning_steps"):
         rl.dyna_q(FOR_EVER, table(1), Random(0), planning_steps=-1)
