@@ -106,6 +106,7 @@ def forest_mean(roots: Sequence[Node], width: int, point: Any) -> float:
     x, total = check_point(point, "x", width), 0.0
     for node in roots:
         while len(node) > 1:
-            node = node[2] if x[node[0]] <= node[1] else node[3]
+            j, threshold, left, right = node
+            node = left if x[j] <= threshold else right
         total += node[0]
     return total / len(roots)

@@ -3,14 +3,11 @@
 import argparse
 import json
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from unicodedata import combining, east_asian_width
 
 from minirl.cli.main import Parser, Subparsers
-from minirl.data.datasets import Dataset
-from minirl.data.preparation import read_table
 
 
 def file_command(
@@ -57,46 +54,6 @@ def add_reading_options(parser: Parser) -> None:
         default="utf-8",
         help="such as cp1252 or utf-16 (default: utf-8)",
     )
-
-
-def add_target_options(parser: Parser, target: str) -> None:
-    """Add the options of a command that predicts one column from the others."""
-    parser.add_argument("--target", metavar="COLUMN", required=True, help=target)
-    for name, metavar, purpose in [
-        ("--ignore", "A,B", "leave out these columns"),
-        ("--keep", "A,B", "use these columns, though they look like IDs or names"),
-        ("--missing", "TEXT", "another way of writing a missing value, such as -999"),
-    ]:
-        parser.add_argument(
-            name, metavar=metavar, action="append", default=[], help=purpose
-        )
-    parser.add_argument(
-        "--seed",
-        metavar="N",
-        type=int,
-        default=0,
-        help="decides which rows are held out (default: 0)",
-    )
-
-
-def read_dataset(arguments: argparse.Namespace, labels: bool) -> Dataset:
-    """Read the file as the command's options say."""
-    check_outputs(arguments)
-    return read_table(
-        arguments.file,
-        arguments.target,
-        labels=labels,
-        ignore=arguments.ignore,
-        keep=arguments.keep,
-        missing=arguments.missing,
-        decimal=arguments.decimal,
-        encoding=arguments.encoding,
-    )
-
-
-def reading_json(data: Dataset) -> dict[str, object]:
-    """Return what was done to the file, as fields and in words."""
-    return {"reading": asdict(data.reading), "notes": data.reading.notes()}
 
 
 def check_outputs(arguments: argparse.Namespace) -> None:

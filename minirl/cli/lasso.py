@@ -7,14 +7,8 @@ from pathlib import Path
 from random import Random
 from typing import cast
 
-from minirl.cli.files import (
-    add_target_options,
-    aligned,
-    file_command,
-    read_dataset,
-    reading_json,
-    report,
-)
+from minirl.cli.examples import add_target_options, read_dataset, reading_json
+from minirl.cli.files import aligned, file_command, report
 from minirl.cli.main import Subparsers
 from minirl.cli.progress import progress_line
 from minirl.data.datasets import Dataset

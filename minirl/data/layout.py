@@ -9,7 +9,6 @@ from contextlib import suppress
 from itertools import islice, zip_longest
 from os import PathLike
 from pathlib import Path
-from statistics import mode
 from typing import NamedTuple
 
 from minirl.data.cells import is_gap, is_number, parse_number
@@ -106,7 +105,7 @@ def _header_and_rows(
 
 def _usual_width(rows: Iterable[Row]) -> int:
     """Return the commonest number of cells. A tie goes to the one that comes first."""
-    return mode([len(row.cells) for row in rows] or [0])
+    return Counter([len(row.cells) for row in rows] or [0]).most_common(1)[0][0]
 
 
 def _is_header(first: Row, rows: list[Row], source: str, wanted: Sequence[str]) -> bool:

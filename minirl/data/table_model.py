@@ -3,7 +3,6 @@
 import math
 from collections import Counter
 from dataclasses import dataclass, field
-from statistics import fmean
 
 from minirl.data.cells import value_of
 from minirl.data.columns import CATEGORY, NUMBER
@@ -116,8 +115,8 @@ def lasso_table(
     fit = lasso_cv(
         data.X, data.y, rng, folds=folds, standardise=True, progress=progress
     )
-    mean = fmean(data.y)
-    baseline = fmean([(y - mean) ** 2 for y in data.y])
+    mean = math.fsum(data.y) / len(data.y)
+    baseline = math.fsum([(y - mean) ** 2 for y in data.y]) / len(data.y)
     return LassoReport(TableModel.of(fit, data), fit.error, baseline)
 
 
