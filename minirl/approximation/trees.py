@@ -55,10 +55,14 @@ def grow_tree(columns: Matrix, ys: Vector, min_split: int, rng: Rng) -> Node:
         targets = [ys[i] for i in rows]
         mixed = len(rows) >= min_split and targets.count(targets[0]) < len(rows)
         if mixed and (cut := random_cut(columns, rows, targets, rng)):
-            column, threshold = columns[cut[0]], cut[1]
+            column, threshold, left, right = columns[cut[0]], cut[1], [], []
+            for i in rows:
+                if column[i] <= threshold:
+                    left.append(i)
+                else:
+                    right.append(i)
             node += [*cut, [], []]
-            waiting.append((node[3], [i for i in rows if column[i] > threshold]))
-            waiting.append((node[2], [i for i in rows if column[i] <= threshold]))
+            waiting += (node[3], right), (node[2], left)
         else:
             node.append(sum(targets) / len(rows))
     return root

@@ -1,13 +1,13 @@
 """Telling a caller that the right arguments came in the wrong order."""
 
 from collections.abc import Callable
-from itertools import permutations
+from itertools import permutations, repeat
 from numbers import Real
 from typing import Any
 
 
 def _has(*members: str) -> Callable[[Any], bool]:
-    return lambda given: any(hasattr(given, member) for member in members)
+    return lambda given: any(map(hasattr, repeat(given), members))
 
 
 def _is_table(given: Any) -> bool:
