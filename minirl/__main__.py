@@ -1,6 +1,6 @@
 """Lets `python -m minirl` stand for the `minirl` command."""
 
-from minirl.cli.main import main
+from minirl.cli.main import run
 
 if __name__ == "__main__":
-    raise SystemExit(main())
+    run()

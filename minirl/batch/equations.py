@@ -177,12 +177,16 @@ def sample_q_equations(
 
 
 def q_batch(
-    samples: list[Sample], features: Features, gamma: float, n_actions: ActionCount
+    samples: list[Sample],
+    features: Features,
+    gamma: float,
+    n_actions: ActionCount,
+    copies: dict[int, int] | None = None,
 ) -> Batch:
     """Encode the samples for a linear model of Q."""
     model = linear_model(features, check_action_counts(samples, n_actions))
     available = partial(action_count, n_actions, model.n_actions)
-    return unconstrained(samples, model, gamma, available)
+    return unconstrained(samples, model, gamma, available, copies)
 
 
 def q_rows(batch: Batch, chances: Iterable[Vector]) -> Iterator[Equation]:

@@ -101,7 +101,8 @@ def lspi(
         LSPIResult(weights=[19.0, 20.0], iterations=2, converged=True, cycle=1)
     """
     samples, gamma = _check_lspi(samples, features, gamma, n_actions, max_iterations)
-    batch = batch_constrained(distinct(q_batch(samples, features, gamma, n_actions)))
+    batch = q_batch(samples, features, gamma, n_actions, distinct(samples))
+    batch = batch_constrained(batch)
     model, available = batch.model, batch.available
     lstd_q, history = incremental_lstd_q(batch, features, ridge), []
 

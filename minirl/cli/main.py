@@ -5,6 +5,7 @@ a function of the parsed arguments. That function returns an exit code, or None.
 """
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -37,6 +38,15 @@ class Parser(argparse.ArgumentParser):
 
 
 Subparsers: TypeAlias = "argparse._SubParsersAction[Parser]"
+
+
+def run() -> NoReturn:
+    """Be the whole process: run its command, and exit."""
+    # A command's many small lists form few cycles, so looking for them is wasted time.
+    gc.set_threshold(100_000)
+    code = main()
+    gc.freeze()  # and so is the last look, as Python closes
+    sys.exit(code)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -52,12 +52,13 @@ class KernelDictionary:
 
     def z(self, x: Any) -> SparseVector:
         """Return the coordinates that are not zero, by index. Each is found once."""
-        known, z = self._found.pop(key := state_key(x), (0, {}))
+        known, z = self._found.get(key := state_key(x), (0, {}))
         if len(self._found) > MOST_REMEMBERED:
             self._found.clear()
-        k = enumerate(map(self.kernel, self.points[known:], repeat(x)), known)
-        z = substitute(self.factor, k, self.kernel(x, x), z)
-        self._found[key] = len(self.points), z
+        if known < len(self.points):
+            k = enumerate(map(self.kernel, self.points[known:], repeat(x)), known)
+            z = substitute(self.factor, k, self.kernel(x, x), z.copy())
+            self._found[key] = len(self.points), z
         return z.copy()
 
     def coordinates(self, x: Any) -> list[float]:

@@ -84,12 +84,25 @@ class Batch(NamedTuple):
 
 
 def unconstrained(
-    samples: list[Sample], model: Model, gamma: float, available: Available
+    samples: list[Sample],
+    model: Model,
+    gamma: float,
+    available: Available,
+    copies: dict[int, int] | None = None,
 ) -> Batch:
-    """Encode the samples, and let any action follow."""
-    any_action = [range(0 if x.done else available(x.next_state)) for x in samples]
-    encoded, once = encode_samples(samples, model), [1] * len(samples)
-    return Batch(samples, model, encoded, any_action, once, gamma, available)
+    """Encode the samples, or just the `distinct` ones, and let any action follow."""
+    copies = copies or dict.fromkeys(range(len(samples)), 1)
+    kept = [samples[i] for i in copies]
+    encoded = encode_samples(kept, model, copies)
+    any_action = [range(0 if x.done else available(x.next_state)) for x in kept]
+    return Batch(kept, model, encoded, any_action, [*copies.values()], gamma, available)
+
+
+def distinct(samples: list[Sample]) -> dict[int, int]:
+    """Count each sample's copies, by the first's place. Small problems repeat a lot."""
+    keys = [(id(s), a, r, id(s2), done) for s, a, r, s2, done in samples]
+    first: dict[object, int] = {}
+    return Counter(map(first.setdefault, keys, range(len(keys))))
 
 
 def recounted(batch: Batch, counts: list[int]) -> Batch:
@@ -97,13 +110,6 @@ def recounted(batch: Batch, counts: list[int]) -> Batch:
     parts: Any = batch.samples, batch.encoded, batch.choices, counts
     samples, encoded, choices, n = [[*compress(part, counts)] for part in parts]
     return batch._replace(samples=samples, encoded=encoded, choices=choices, counts=n)
-
-
-def distinct(batch: Batch) -> Batch:
-    """Keep each sample once, with its count. A small problem repeats itself a lot."""
-    keys = [(id(s), a, r, id(s2), done) for s, a, r, s2, done in batch.samples]
-    copies = Counter(keys)
-    return recounted(batch, [copies.pop(key, 0) for key in keys])
 
 
 def batch_constrained(batch: Batch, policy: Policy | None = None) -> Batch:

@@ -1,7 +1,8 @@
 """Checking stored experience, and encoding its states."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from itertools import count
 from typing import Any
 
 from minirl.approximation.models import Model
@@ -45,7 +46,7 @@ def check_action_counts(samples: list[Sample], n_actions: ActionCount) -> int:
     else:
         most = check_integer(n_actions, "n_actions", 1)
     for i, (s, a, _, _, _) in enumerate(samples):
-        if a >= action_count(n_actions, most, s):
+        if a >= most or (callable(n_actions) and a >= n_actions(s)):
             raise ValueError(f"samples[{i}]: state {s} has no action {a}")
     return most
 
@@ -59,10 +60,12 @@ def check_actions_tried(samples: list[Sample], n_actions: ActionCount) -> int:
     return most
 
 
-def encode_samples(samples: list[Sample], model: Model) -> list[tuple[Any, Any]]:
-    """Return the model's encodings of each s and s'. An ending has no features."""
+def encode_samples(
+    samples: list[Sample], model: Model, places: Iterable[int] = ()
+) -> list[tuple[Any, Any]]:
+    """Return the encodings of each s and s', none for an ending. Errors name places."""
     xs: dict[int, Any] = {}  # states recur, but needn't be hashable
-    for i, (s, _, _, s2, done) in enumerate(samples):
+    for i, (s, _, _, s2, done) in zip(places or count(), samples):
         for state in (s,) if done else (s, s2):
             if id(state) not in xs:
                 xs[id(state)] = check_encodable(model, state, "samples", i)

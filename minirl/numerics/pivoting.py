@@ -185,7 +185,7 @@ def _pivot(table: Table, rates: Numbers, leaving: int, tol: Number) -> None:
     changes = [(i, value) for i, value in enumerate(edge) if value]
     for line, rate in zip(table, rates):
         if rate and line is not edge:
-            low, high = sorted([rate * (1 - tol), rate * (1 + tol)]) if tol else (0, 0)
+            low, high = (rate - (gap := tol * abs(rate)), rate + gap) if tol else (0, 0)
             for i, v in changes:  # an entry cancels if it is nearly rate * v
                 old = line[i]
                 line[i] = zero if tol and low < old / v < high else old - rate * v

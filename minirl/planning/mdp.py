@@ -71,7 +71,8 @@ class MDP:
             check_list(actions, f"the list of actions of state {name}")
             for name, actions in zip(self.state_names, states)
         ]
-        self.actions = check_action_names(action_names, list(map(len, states)))
+        self._counts = list(map(len, states))
+        self.actions = check_action_names(action_names, self._counts)
         checked = [
             [check_outcomes(listed, n, s, a) for a, listed in zip(names, actions)]
             for s, names, actions in zip(self.state_names, self.actions, states)
@@ -237,7 +238,7 @@ class MDP:
         """Return how many actions state s offers."""
         if type(s) is not int or not 0 <= s < self.n_states:
             s = check_integer(s, "the state", 0, self.n_states - 1)
-        return len(self.outcomes[s])
+        return self._counts[s]
 
     def start(self, rng: Rng) -> int:
         """Draw a first state, as `weighted_index` would, with one uniform number."""

@@ -247,6 +247,10 @@ def test_the_cap_raises_and_progress_rises_to_1():
     [
         ({"samples": []}, "samples is empty"),
         ({"samples": [(0, 2, 1, 0, False)]}, r"samples\[0\]: state 0 has no action 2"),
+        (  # by its place among all the samples, though repeats are encoded once
+            {"samples": [(0, 0, 1, 0, False)] * 3 + [(0, 1, 1, 9, False)]},
+            r"samples\[3\]: ",
+        ),
         ({"n_actions": 0}, "n_actions"),
         ({"n_actions": lambda s: 0}, r"n_actions\(0\)"),
         ({"gamma": math.nan}, "gamma"),
