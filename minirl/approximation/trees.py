@@ -86,10 +86,10 @@ def random_cut(
     for j, column in enumerate(columns):
         low = high = column[rows[0]]
         for i in rows:
-            if column[i] < low:
-                low = column[i]
-            elif column[i] > high:
-                high = column[i]
+            if (value := column[i]) < low:
+                low = value
+            elif value > high:
+                high = value
         if low < high:
             threshold = uniform(low, high, rng)
             if not threshold < high:  # rounding must not leave one side empty

@@ -120,7 +120,7 @@ def check_coordinates(points: Points) -> list[tuple[Any, ...]]:
 def unrounded(value: Any, name: str) -> Any:
     """Return a finite number as a float, unless it is whole or a Fraction."""
     number = check_number(value, name)
-    if type(value) is Fraction:
+    if type(value) in (float, Fraction):
         return value
     return int(value) if hasattr(value, "denominator") else number
 

@@ -61,8 +61,8 @@ def forward_backward(hmm: HMM, observations: Iterable[Hashable]) -> StateProbabi
     ahead = sum_paths([0.0] * len(hmm.states), departures, emitted[::-1])[::-1]
     top = max(forward[-1])
     total = top + log(sum([exp(f - top) for f in forward[-1]]))
-    chances = [[0.0] * len(hmm.states) for _ in emitted]
-    moves = [[0.0] * len(hmm.states) for _ in hmm.states]
+    zeros = [0.0] * len(hmm.states)
+    chances, moves = [zeros.copy() for _ in emitted], [zeros.copy() for _ in zeros]
     for s, ways_out in enumerate(departures):
         for s2, log_p in ways_out:
             count = 0.0

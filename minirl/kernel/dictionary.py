@@ -12,7 +12,7 @@ from typing import Any
 from minirl.approximation.features import Features, Sparse, check_function
 from minirl.approximation.kernels import Kernel
 from minirl.numerics.checks import check_list, check_number
-from minirl.numerics.cholesky import cholesky_row, substitute
+from minirl.numerics.cholesky import substitute
 from minirl.numerics.order import check_order
 from minirl.numerics.records import short_repr
 from minirl.numerics.sparse import SparseVector, dense, square
@@ -96,12 +96,12 @@ def admit(dictionary: KernelDictionary, x: Any, threshold: float) -> None:
         >>> dictionary.points, round(dictionary.coordinates(3)[0], 6)
         ([2], 3.0)
     """
-    own = dictionary.kernel(x, x)
-    z, novelty = cholesky_row(dictionary.factor, [], own, known=dictionary.z(x))
-    _check_novelty(novelty, own, x, z)
+    own, z, m = dictionary.kernel(x, x), dictionary.z(x), len(dictionary.points)
+    novelty = own - square(z)
+    _check_novelty(novelty, own, x, z, m)
     if novelty > max(threshold, 100 * JITTER) * own:
         dictionary.points.append(deepcopy(x))
-        dictionary.factor.append([*z, math.sqrt(novelty + JITTER * own)])
+        dictionary.factor.append([*dense(z, m), math.sqrt(novelty + JITTER * own)])
 
 
 def sparse_dictionary(
@@ -169,13 +169,13 @@ def check_links(z: list[float]) -> list[float]:
     return z
 
 
-def _check_novelty(novelty: float, own: float, x: Any, z: list[float]) -> None:
-    check_links(z)
+def _check_novelty(novelty: float, own: float, x: Any, z: SparseVector, m: int) -> None:
+    check_links([*z.values()])
     if not math.isfinite(novelty):
         raise ValueError(f"the kernel must be finite, and at {x!r} it is not")
     if own < 0 or novelty < -1e-3 * own:
         raise ValueError(f"the kernel is not positive semi-definite: see {x!r}")
-    if len(z) > MOST_POINTS:
+    if m > MOST_POINTS:
         raise ValueError(
             f"the dictionary has passed {MOST_POINTS:,} points: use fewer states, a "
             "wider kernel or, where there is one, a higher threshold"

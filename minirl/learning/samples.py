@@ -17,7 +17,7 @@ def check_samples(samples: Any) -> list[Sample]:
     checked = check_list(samples, "samples")
     for i, sample in enumerate(checked):
         if type(sample) is Sample:  # as collected, it probably needs no change
-            _, a, r, _, done = sample
+            a, r, done = sample.action, sample.reward, sample.done
             plain = type(a) is int and type(r) is float and type(done) is bool
             if plain and a >= 0 and math.isfinite(r):
                 continue
@@ -45,9 +45,9 @@ def check_action_counts(samples: list[Sample], n_actions: ActionCount) -> int:
         most = max(check_integer(n_actions(s), f"n_actions({s})", 1) for s in states)
     else:
         most = check_integer(n_actions, "n_actions", 1)
-    for i, (s, a, _, _, _) in enumerate(samples):
-        if a >= most or (callable(n_actions) and a >= n_actions(s)):
-            raise ValueError(f"samples[{i}]: state {s} has no action {a}")
+    for i, x in enumerate(samples):
+        if x.action >= (n_actions(x.state) if callable(n_actions) else most):
+            raise ValueError(f"samples[{i}]: state {x.state} has no action {x.action}")
     return most
 
 

@@ -83,7 +83,8 @@ def check_list(items: Any, name: str, length: int | None = None) -> list[Any]:
 
 def check_vector(values: Any, name: str, length: int | None = None) -> list[float]:
     """Return a sequence of finite numbers as a list of floats."""
-    listed = check_list(values, name, length)
+    fits = type(values) is list and values and (length is None or length == len(values))
+    listed = values if fits else check_list(values, name, length)
     try:
         if math.isfinite(math.hypot(*listed)):  # which, unlike float(), refuses text
             return list(map(float, listed))

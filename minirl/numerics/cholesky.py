@@ -14,15 +14,13 @@ from minirl.numerics.sparse import Pairs, SparseVector, dense, square
 EPSILON = 1e-16  # of a float
 
 
-def cholesky_row(
-    L: Matrix, column: Pairs, own: float, known: SparseVector | None = None
-) -> tuple[list[float], float]:
+def cholesky_row(L: Matrix, column: Pairs, own: float) -> tuple[list[float], float]:
     """Return what L L' = A gains when A gains a last `column` and diagonal entry `own`.
 
     That is (z, pivot): the new row of L is z followed by the pivot's square root. The
-    column may leave out its first entries, if they are zeros or their z is `known`.
+    column may leave out its first entries, if they are zeros.
     """
-    z = substitute(L, column, own, known or {})
+    z = substitute(L, column, own, {})
     return dense(z, len(L)), own - square(z)
 
 

@@ -51,10 +51,9 @@ def gradient_boost(
     for t in range(rounds):
         r, q = derivatives(y, scores)
         j, threshold = least_squares_split(columns, r)
-        below = [i for i, x in enumerate(rows) if x[j] <= threshold]
-        above = [i for i, x in enumerate(rows) if x[j] > threshold]
-        leaves = []
-        for side in below, above:
+        below = len([x for x in rows if x[j] <= threshold])
+        (order, _), leaves = columns[j], []
+        for side in order[:below], order[below:]:
             step = sum([r[i] for i in side]) / max(sum([q[i] for i in side]), FLAT)
             leaf = shrinkage * (backtrack(step, side, y, scores) if labels else step)
             leaves.append(leaf)
