@@ -39,10 +39,8 @@ def check_bounded(
         return
     rewards, errors = list(map(reward_of, log)), list(map(abs, map(error_of, log)))
     check_number(sum(rewards), "every reward")
-    seen.steps, seen.reward = (
-        seen.steps + len(log),
-        max(seen.reward, *map(abs, rewards)),
-    )
+    seen.steps += len(log)
+    seen.reward = max(seen.reward, *map(abs, set(rewards)))
     earned, first = largest_return(seen.reward, gamma, seen.steps), model.weights
     for x, a, _, _ in log[errors.index(max(errors))], log[-1]:
         estimate = model.value(w, x, a)
