@@ -90,7 +90,7 @@ class MDP:
         elif name == "gamma":
             value = check_number(value, "gamma", 0, 1)
             self.steps = [[expected_step(o, value) for o in r] for r in self.outcomes]
-        super().__setattr__(name, value)
+        object.__setattr__(self, name, value)
 
     def __setstate__(self, attributes: dict[str, Any]) -> None:  # locks a copy too
         for name, value in attributes.items():
