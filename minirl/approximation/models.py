@@ -112,10 +112,7 @@ def linear_inputs(k: int, n_actions: int, x: Sparse) -> Sparse:
 
 def action_values(model: Model, w: Vector, x: Any, n_actions: int) -> list[float]:
     """Return the estimates of the first `n_actions` actions in the encoded state x."""
-    q = []  # before Python 3.12, a comprehension would slow every learner
-    for a in range(n_actions):
-        q.append(model.value(w, x, a))
-    return q
+    return [model.value(w, x, a) for a in range(n_actions)]
 
 
 def check_features(features: Any) -> Features:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from minirl.approximation.features import Sparse
@@ -38,9 +39,8 @@ def normalised(model: Model, w: list[float]) -> Model:
     Each slope is divided by the square of its feature's scale, and by the largest
     squared length that a scaled gradient has had. So a step closes at most the share
     alpha of an error. All states get the same divisors, which leaves the limit of
-    learning where it was. A scale that isn't known is the largest size seen so far, and
-    when it grows, what its weights have learned shrinks to match. This follows the
-    normalised gradient descent of Ross, Mineiro and Langford (2013).
+    learning where it was. This follows the normalised gradient descent of Ross, Mineiro
+    and Langford (2013).
 
     Examples:
         >>> from minirl import Features, linear_model
@@ -51,28 +51,35 @@ def normalised(model: Model, w: list[float]) -> Model:
     """
     scales, longest = list(model.scales) or [1.0] * len(w), 1.0
 
-    def encode(s: State) -> Any:
-        x = model.encode(s)
-        for i, feature in model.inputs(x):
-            if abs(feature) > scales[i]:
-                fixed = 0.0 if i < model.inner else model.weights[i]
-                w[i] = fixed + (w[i] - fixed) * (scales[i] or 1.0) / abs(feature)
-                scales[i] = abs(feature)
-        return x
-
     def gradient(w: Vector, x: Any, a: int) -> Sparse:
         nonlocal longest
-        # The slopes of a network's inner weights grow with its output weights.
-        outer = math.hypot(*w[model.inner :]) if model.inner else 0.0
-        length, slopes = 0.0, []
-        for i, slope in model.gradient(w, x, a):
-            scale = (scales[i] * outer if i < model.inner else scales[i]) or 1.0
-            length += (slope / scale) * (slope / scale)
-            slopes.append((i, slope / scale / scale))
-        longest = max(longest, length)
-        return [(i, slope / longest) for i, slope in slopes]
+        slopes = model.gradient(w, x, a)
+        c = network_scales(model, w, scales, slopes) if model.inner else scales
+        scaled = [(i, slope / (c[i] or 1.0)) for i, slope in slopes]
+        longest = max(longest, sum([slope * slope for _, slope in scaled]))
+        return [(i, slope / (c[i] or 1.0) / longest) for i, slope in scaled]
 
+    encode = partial(measure_scales, model, w, scales)
     return replace(model, encode=encode, gradient=gradient, scales=scales)
+
+
+def measure_scales(model: Model, w: list[float], scales: list[float], s: State) -> Any:
+    """Encode s. Where a feature outgrows its scale, shrink what w learned to match."""
+    x = model.encode(s)
+    for i, feature in model.inputs(x):
+        if abs(feature) > scales[i]:
+            fixed = 0.0 if i < model.inner else model.weights[i]
+            w[i] = fixed + (w[i] - fixed) * (scales[i] or 1.0) / abs(feature)
+            scales[i] = abs(feature)
+    return x
+
+
+def network_scales(
+    model: Model, w: Vector, scales: Vector, slopes: Sparse
+) -> dict[int, float]:
+    """Return each slope's scale. An inner weight's grows with the output weights."""
+    outer = math.hypot(*w[model.inner :])
+    return {i: scales[i] * outer if i < model.inner else scales[i] for i, _ in slopes}
 
 
 def softmax(preferences: Vector) -> list[float]:
