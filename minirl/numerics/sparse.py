@@ -45,7 +45,10 @@ def add_outer(A: Rows, z: Pairs, x: Pairs) -> None:
 
 
 def add_square(A: Rows, scale: float, x: list[tuple[int, float]]) -> None:
-    """Add scale * x x^T to the lower triangle of A. The indices of x must rise."""
+    """Add scale * x x^T to A's lower triangle, which is all that Cholesky reads.
+
+    The indices of x must rise.
+    """
     for n, (i, xi) in enumerate(x, 1):
         row, zi = A[i], scale * xi
         for j, xj in x[:n]:
