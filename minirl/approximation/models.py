@@ -84,30 +84,34 @@ def linear_model(
         >>> line.value([1.0, 2.0], line.encode(3.0), 0)
         7.0
     """
-    weights, k = _check_initial(features, n_actions, initial), features.size
-    encode = partial(check_phi, features)
-    value, gradient = partial(linear_value, k), partial(linear_gradient, k)
-    scales = list(map(features.scale, range(k))) * n_actions
-    inputs = no_inputs if all(scales) else partial(linear_inputs, k, n_actions)
-    return Model(weights, n_actions, encode, value, gradient, 0, scales, inputs)
+    weights = _check_initial(features, n_actions, initial)
+    encode, q = partial(check_phi, features), Linear(features.size, n_actions)
+    scales = list(map(features.scale, range(features.size))) * n_actions
+    inputs = no_inputs if all(scales) else q.inputs
+    return Model(weights, n_actions, encode, q.value, q.gradient, 0, scales, inputs)
 
 
-def linear_value(k: int, w: Vector, x: Sparse, a: int) -> float:
-    """Return x dotted with action a's block of k weights."""
-    offset, total = a * k, 0.0
-    for j, feature in x:
-        total += w[offset + j] * feature
-    return total
+@dataclass(frozen=True)
+class Linear:
+    """The functions of a linear model, whose actions each have a block of k weights."""
 
+    k: int
+    n_actions: int
 
-def linear_gradient(k: int, w: Vector, x: Sparse, a: int) -> Sparse:
-    """Return the features x, moved to action a's block."""
-    return [(a * k + j, feature) for j, feature in x] if a else x
+    def value(self, w: Vector, x: Sparse, a: int) -> float:
+        """Return x dotted with action a's block."""
+        offset, total = a * self.k, 0.0
+        for j, feature in x:
+            total += w[offset + j] * feature
+        return total
 
+    def gradient(self, w: Vector, x: Sparse, a: int) -> Sparse:
+        """Return the features x, moved to action a's block."""
+        return [(a * self.k + j, feature) for j, feature in x] if a else x
 
-def linear_inputs(k: int, n_actions: int, x: Sparse) -> Sparse:
-    """Return the features x, in every action's block."""
-    return [(a * k + j, feature) for a in range(n_actions) for j, feature in x]
+    def inputs(self, x: Sparse) -> Sparse:
+        """Return the features x, in every action's block."""
+        return [(a * self.k + j, f) for a in range(self.n_actions) for j, f in x]
 
 
 def action_values(model: Model, w: Vector, x: Any, n_actions: int) -> list[float]:

@@ -11,7 +11,7 @@ from functools import partial, wraps
 from typing import Any, NamedTuple, TypeVar
 
 from minirl.approximation.features import Features, Sparse
-from minirl.approximation.models import Model, linear_gradient, linear_model
+from minirl.approximation.models import Linear, Model, linear_model
 from minirl.approximation.value_function import Available, ValueFunction
 from minirl.batch.encoding import (
     bump_heights,
@@ -191,8 +191,9 @@ def q_batch(
 
 def q_rows(batch: Batch, chances: Iterable[Vector]) -> Iterator[Equation]:
     """Write each sample's equation for Q, given the chances of its next actions."""
+    q = Linear(batch.k, batch.model.n_actions)
     for sample, (x, x2), pi in zip(batch.samples, batch.encoded, chances):
-        here = linear_gradient(batch.k, [], x, sample.action)
+        here = q.gradient([], x, sample.action)
         yield Equation(here, sample.reward, in_blocks(x2, pi, batch.k, batch.gamma))
 
 

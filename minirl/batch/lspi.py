@@ -9,7 +9,7 @@ from itertools import product, repeat, zip_longest
 from typing import cast
 
 from minirl.approximation.features import Features
-from minirl.approximation.models import Model, linear_value
+from minirl.approximation.models import Linear, Model
 from minirl.approximation.value_function import (
     Available,
     ValueFunction,
@@ -205,9 +205,9 @@ def advantages(batch: Batch, w: Vector) -> Iterator[list[float]]:
 
 
 def _check_values(batch: Batch, last: Choices, w: Vector) -> None:
-    value, values = partial(linear_value, batch.k, w), []
+    q, values = Linear(batch.k, batch.model.n_actions), []
     for sample, (x, x2), a2 in zip(batch.samples, batch.encoded, last):
-        values += [value(x, sample.action), value(x2, cast(int, a2))]
+        values += [q.value(w, x, sample.action), q.value(w, x2, cast(int, a2))]
     check_possible(values, return_limit(batch.samples, batch.gamma))
 
 

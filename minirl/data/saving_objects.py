@@ -6,13 +6,7 @@ from functools import partial
 from typing import Any
 
 from minirl.approximation.features import Features, Recipe, check_phi
-from minirl.approximation.models import (
-    Model,
-    linear_gradient,
-    linear_model,
-    linear_value,
-    recipe,
-)
+from minirl.approximation.models import Linear, Model, linear_model, recipe
 from minirl.data.saving_kinds import CONSTANTS, FUNCTIONS, MAKERS, RECORDS, Calls
 from minirl.hmm import HMM
 from minirl.kernel.dictionary import KernelDictionary
@@ -109,12 +103,13 @@ def _dictionary_of(features: Features) -> KernelDictionary | None:
 
 def _linear_recipe(model: Model) -> Recipe | None:
     """Tell a linear model by its three functions, and what they were given."""
-    parts: list[Any] = [model.encode, model.value, model.gradient]
-    functions = [getattr(part, "func", None) for part in parts]
-    if functions != [check_phi, linear_value, linear_gradient]:
+    encode, q = model.encode, getattr(model.value, "__self__", None)
+    if not isinstance(encode, partial) or not isinstance(q, Linear):
         return None
-    (features,), k, n = parts[0].args, parts[1].args[0], model.n_actions
-    fits = features.size == k and len(model.weights) == k * n
+    if (encode.func, model.value, model.gradient) != (check_phi, q.value, q.gradient):
+        return None
+    (features,), n = encode.args, model.n_actions
+    fits = features.size == q.k and len(model.weights) == q.k * n
     return (linear_model, (features, n)) if fits else None
 
 
