@@ -14,7 +14,7 @@ from minirl.numerics.checks import check_integer, check_number
 from minirl.numerics.cholesky import cholesky_row, solve_each
 from minirl.numerics.linear import Matrix, Vector, add_scaled, argmax, dot, sparse_dot
 from minirl.numerics.records import short_repr
-from minirl.numerics.sparse import SparseVector, add_square, dense, square
+from minirl.numerics.sparse import SparseVector, add_outer, dense, square
 from minirl.numerics.tolerances import RANK_TOLERANCE, TIE
 from minirl.planning.simulator import State
 
@@ -81,7 +81,8 @@ def bayesian_regression(
     n = _check_equations(equations)
     *A, b = sums = [[0.0] * (m + 1) for _ in range(m + 1)]
     for h, y, d in equations:  # with y as one more entry, b comes out as one more row
-        add_square(sums, 1 / d, [*sorted(h.items()), (m, y)])
+        x = [*h.items(), (m, y)]
+        add_outer(sums, [(i, xi / d) for i, xi in x], x)
     least = RANK_TOLERANCE * (max([A[i][i] for i in range(m)], default=0) or 1.0)
     log_d = sum(math.log(d) for _, _, d in equations)
 

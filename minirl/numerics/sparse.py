@@ -42,14 +42,3 @@ def add_outer(A: Rows, z: Pairs, x: Pairs) -> None:
         row = A[i]
         for j, xj in x:
             row[j] = row[j] + zi * xj  # quicker than +=
-
-
-def add_square(A: Rows, scale: float, x: list[tuple[int, float]]) -> None:
-    """Add scale * x x^T to A's lower triangle, which is all that Cholesky reads.
-
-    The indices of x must rise.
-    """
-    for n, (i, xi) in enumerate(x, 1):
-        row, zi = A[i], scale * xi
-        for j, xj in x[:n]:
-            row[j] = row[j] + zi * xj
