@@ -135,7 +135,7 @@ def solve_elastic_net(
         if not entering or patterns[-1] in patterns[:-1]:  # only rounding can lead back
             return w
         working = entering + in_use(w)
-        for _ in range(min(len(working), len(y))):
+        for _ in range(1 + min(len(working), len(y)) // 3):
             residual = sweep(columns, residual, w, lams, working, l2)
         residual = ridge_step(columns, y, w, lams, l2)
     raise ConvergenceError(NOT_MET.format(max_iterations))
