@@ -205,7 +205,8 @@ def _methods(definition: Definition) -> list[tuple[Definition, ast.FunctionDef]]
     return [
         (owner, method)
         for owner, method in found
-        if isinstance(method, ast.FunctionDef) and not method.name.startswith("_")
+        if isinstance(method, ast.FunctionDef)
+        and not method.name.startswith(("_", "check_"))
     ]
 
 
