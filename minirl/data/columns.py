@@ -43,7 +43,7 @@ DAY = (
     rf"|\d\d?[-. ]+{MONTH}([-, ]+\d{{2,4}})?|{MONTH}[- ]\d{{1,4}}(,? \d{{4}})?"
 )
 TIME = r"\d\d?:\d\d(:\d\d([.,]\d+)?)? ?([ap]m|z|utc|[-+]\d\d:?\d\d)?"
-DATE = re.compile(rf"({DAY})([t, ]+{TIME})?|{TIME}|\d{{8}}t\d{{6}}", re.IGNORECASE)
+DATE = rf"(?i)({DAY})([t, ]+{TIME})?|{TIME}|\d{{8}}t\d{{6}}"
 ID = re.compile(r"(?i:(^|[\W_])id$|^id[\W_]|^row.?(names?|num(ber)?)$)|[a-z]I[dD]$")
 
 Kinds = dict[int, str]
@@ -70,7 +70,7 @@ def kind_of(cells: Sequence[str], missing: Collection[str] = ()) -> str:
         return NUMBER
     if all(meaning(cell) in TRUTH for cell in counts):
         return TRUTH_VALUE
-    if 2 * sum(n for c, n in counts.items() if DATE.fullmatch(c)) > counts.total():
+    if 2 * sum(n for c, n in counts.items() if re.fullmatch(DATE, c)) > counts.total():
         return DATES
     values = set(map(category_of, counts))
     if len(values) == 1:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from importlib.resources import files
 from typing import Any, Self
 
 from minirl.data.cells import (
@@ -126,6 +125,8 @@ def breast_cancer() -> Dataset:
 
 
 def _shipped(name: str) -> Table:
+    from importlib.resources import files  # only now: no command needs it
+
     return parse_table(files("minirl.data").joinpath(name).read_text("utf-8"), name)
 
 

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from difflib import get_close_matches
 
 MOST_FAULTS = 20  # that are spelled out; the rest are counted
 
@@ -50,6 +49,8 @@ class Table:
         return [js[0] for js in found.values()]
 
     def _hinted(self, name: str) -> str:
+        from difflib import get_close_matches  # only now, so that commands start sooner
+
         close = get_close_matches(name, self.names, 1)
         return repr(name) + (f" (did you mean {close[0]!r}?)" if close else "")
 
