@@ -111,7 +111,7 @@ def log(p: float) -> float:
 def log_arrivals(transition: Matrix) -> Arrivals:
     """List, for each s2, the pairs (s, ln transition[s][s2]) that are possible."""
     columns = zip(*transition)
-    return [[(s, log(p)) for s, p in enumerate(column) if p > 0] for column in columns]
+    return [[(s, math.log(p)) for s, p in enumerate(ps) if p > 0] for ps in columns]
 
 
 def log_emissions(hmm: HMM, observations: list[Any]) -> list[list[float]]:

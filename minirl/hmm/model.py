@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -91,6 +92,9 @@ def check_observations(function: str, hmm: HMM, observations: Any) -> list[Any]:
     check_order(function, hmm=hmm, observations=observations)
     listed = check_list(spelled(observations), "observations")
     known = hmm.symbol_numbers
+    with suppress(TypeError):  # quickly, if every one is a symbol
+        if known.keys() >= set(listed):
+            return listed
     for t, symbol in enumerate(listed):
         try:
             if symbol not in known:

@@ -74,7 +74,7 @@ def dual_simplex(
     js = list({*start} - {ARTIFICIAL} or range(len(rows)))
     while js:  # meet the constraints js, and only then measure them all
         distant = any(far)  # once the vertex is finite, it stays so
-        slacks = list(map(slack, js))
+        slacks = [slack(j) for j in js]
         for entering in _still_broken(slacks, slack):
             if (steps := steps + 1) > max_steps:
                 return None, basis

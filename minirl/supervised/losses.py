@@ -94,7 +94,7 @@ def boosting_weights(margins: Vector, loss: Loss) -> list[float]:
         [0.2, 0.8]
     """
     margins = check_vector(margins, "margins")
-    slopes = list(map(loss.derivative, lower_margins(margins, loss)))
+    slopes = [loss.derivative(z) for z in lower_margins(margins, loss)]
     total = sum(_check_slopes(slopes, margins))
     return [slope / total for slope in slopes] if -total > FLAT else [0.0] * len(slopes)
 
