@@ -205,8 +205,7 @@ def _methods(definition: Definition) -> list[tuple[Definition, ast.FunctionDef]]
     return [
         (owner, method)
         for owner, method in found
-        if isinstance(method, ast.FunctionDef)
-        and not method.name.startswith(("_", "check_"))
+        if isinstance(method, ast.FunctionDef) and not method.name.startswith("_")
     ]
 
 

@@ -83,20 +83,6 @@ class Features:
             vector[i] += value
         return vector
 
-    def check_phi(self, s: Any) -> Sparse:
-        """Return phi(s) in floats, if each index is in range and each value finite."""
-        if self._recipe:  # built-in features have seen to that
-            return self.phi(s)
-        x, size, floats = self.phi(s), self.size, True
-        for j, feature in x:
-            if not 0 <= j < size:  # it would reach into another action's block
-                raise ValueError(f"phi({s}) has index {j}, outside 0 to {size - 1}")
-            if not isfinite(feature):
-                raise ValueError(f"feature {j} of phi({s}) is not finite: {feature}")
-            if type(feature) is not float:  # sums of 32-bit floats would lose too much
-                floats = False
-        return x if floats else [(j, float(feature)) for j, feature in x]
-
 
 def aggregation(group_of: Callable[[Any], int], n_groups: int) -> Features:
     """Return one indicator for each group: phi_j(x) = 1 if group_of(x) = j, else 0.
@@ -137,6 +123,21 @@ def function_features(functions: Sequence[Callable[[Any], float]]) -> Features:
         check_function(f, f"functions[{j}]")
     features = Features(len(listed), lambda x: nonzero([f(x) for f in listed]))
     return features.made_by(function_features, listed)
+
+
+def check_phi(features: Features, s: Any) -> Sparse:
+    """Return phi(s) in floats, if its indices are in range and its values finite."""
+    if features._recipe:  # built-in features have seen to that
+        return features.phi(s)
+    x, size, floats = features.phi(s), features.size, True
+    for j, feature in x:
+        if not 0 <= j < size:  # it would reach into another action's block
+            raise ValueError(f"phi({s}) has index {j}, outside 0 to {size - 1}")
+        if not isfinite(feature):
+            raise ValueError(f"feature {j} of phi({s}) is not finite: {feature}")
+        if type(feature) is not float:  # sums of 32-bit floats would lose too much
+            floats = False
+    return x if floats else [(j, float(feature)) for j, feature in x]
 
 
 def check_function(f: object, name: str) -> None:
@@ -221,7 +222,7 @@ def _in_blocks(
         return [
             (offsets[b] + i, value)
             for b in active(x)
-            for i, value in parts[b].check_phi(x)
+            for i, value in check_phi(parts[b], x)
         ]
 
     def ask_part(attribute: str, j: int) -> Any:

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import partial
 from operator import attrgetter
 from typing import Any, Self, SupportsIndex
 
-from minirl.approximation.features import FEWER, Features, Recipe, Sparse
+from minirl.approximation.features import FEWER, Features, Recipe, Sparse, check_phi
 from minirl.numerics.checks import check_integer, check_number, check_vector
 from minirl.numerics.linear import Vector
 from minirl.numerics.records import short_repr
@@ -84,7 +85,7 @@ def linear_model(
         7.0
     """
     weights = _check_initial(features, n_actions, initial)
-    encode, q = features.check_phi, Linear(features.size, n_actions)
+    encode, q = partial(check_phi, features), Linear(features.size, n_actions)
     scales = list(map(features.scale, range(features.size))) * n_actions
     inputs = no_inputs if all(scales) else q.inputs
     return Model(weights, n_actions, encode, q.value, q.gradient, 0, scales, inputs)

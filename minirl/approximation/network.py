@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 from random import Random
 from typing import NamedTuple
 
-from minirl.approximation.features import Features, Sparse
+from minirl.approximation.features import Features, Sparse, check_phi
 from minirl.approximation.models import (
     Model,
     check_features,
@@ -107,7 +108,7 @@ def neural_model(
     weights = [uniform(-spread, spread, rng) / (scale or 1.0) for scale in scales]
     weights += [0.0] * (n_actions * m)
     scales += [1.0] * (n_actions * m)
-    encode, watched = features.check_phi, no_inputs if all(scales) else inputs
+    encode, watched = partial(check_phi, features), no_inputs if all(scales) else inputs
     model = Model(weights, n_actions, encode, value, gradient, k * m, scales, watched)
     return model.made_by(rebuild_network, features, m, n_actions, activation)
 

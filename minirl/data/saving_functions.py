@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
-from minirl.approximation.features import Features
+from minirl.approximation.features import Features, check_phi
 from minirl.approximation.models import Model
 from minirl.approximation.network import Activation
 from minirl.learning.samples import action_count
@@ -28,7 +28,7 @@ class FunctionError(ValueError):
 
 
 def _features(features: Features, s: Any) -> list[float]:
-    pairs = sorted(combine([(1.0, features.check_phi(s))]))
+    pairs = sorted(combine([(1.0, check_phi(features, s))]))
     entries = [(operator.index(j), value) for j, value in pairs if value]
     return [features.size, *[number for entry in entries for number in entry]]
 

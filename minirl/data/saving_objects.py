@@ -5,7 +5,7 @@ import math
 from functools import partial
 from typing import Any
 
-from minirl.approximation.features import Features, Recipe
+from minirl.approximation.features import Features, Recipe, check_phi
 from minirl.approximation.models import Linear, Model, linear_model, recipe
 from minirl.data.saving_kinds import CONSTANTS, FUNCTIONS, MAKERS, RECORDS, Calls
 from minirl.hmm import HMM
@@ -103,12 +103,12 @@ def _dictionary_of(features: Features) -> KernelDictionary | None:
 
 def _linear_recipe(model: Model) -> Recipe | None:
     """Tell a linear model by its three functions, and what they were given."""
-    parts, n = (model.encode, model.value, model.gradient), model.n_actions
-    features, q, _ = [getattr(part, "__self__", None) for part in parts]
-    if not isinstance(features, Features) or not isinstance(q, Linear):
+    encode, q = model.encode, getattr(model.value, "__self__", None)
+    if not isinstance(encode, partial) or not isinstance(q, Linear):
         return None
-    if parts != (features.check_phi, q.value, q.gradient):
+    if (encode.func, model.value, model.gradient) != (check_phi, q.value, q.gradient):
         return None
+    (features,), n = encode.args, model.n_actions
     fits = features.size == q.k and len(model.weights) == q.k * n
     return (linear_model, (features, n)) if fits else None
 
