@@ -125,7 +125,7 @@ def breast_cancer() -> Dataset:
 
 
 def _shipped(name: str) -> Table:
-    from importlib.resources import files  # only now: no command needs it
+    from importlib.resources import files  # only now, so that commands start sooner
 
     return parse_table(files("minirl.data").joinpath(name).read_text("utf-8"), name)
 
